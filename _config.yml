@@ -9,7 +9,7 @@ repository:
 launch_buttons:
   jupyterhub_url: ""  # optional: without it, the JupyterHub button asks readers for their hub
 
-# islands_glm.book.extension runs the pages itself, side by side, and stores the results.
+# islands_glm.tools.book.extension runs the pages itself, side by side, and stores the results.
 execute:
   execute_notebooks: "off"
 
@@ -33,7 +33,7 @@ sphinx:
       - sphinx_exercise
       - sphinx_external_toc
       - sphinxcontrib.katex
-      - islands_glm.book.extension
+      - islands_glm.tools.book.extension
     include_patterns: [index.md, chapters/*.md]
     language: en
     myst_heading_anchors: 4

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from islands_glm import paths
-from islands_glm.book.pages import list_pages
+from islands_glm.tools.book.pages import list_pages
 
 sys.path.insert(0, str(paths.BOOK / "tests" / "support"))
 from chromium import gzipped_kilobytes, launch_chromium, open_page

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 import islands_glm as ig
-from islands_glm.reporting.choice import choose
-from islands_glm.reporting.study import prepare
+from islands_glm.tools.report.choice import choose
+from islands_glm.tools.report.study import prepare
 
 HUNTS, HORMONE = "number_of_predation_events", "hormone_level_change"
 FORMULA = f"{HUNTS} ~ {HORMONE} + sex"

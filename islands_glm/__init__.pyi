@@ -22,5 +22,5 @@ from .island import TRUTH as TRUTH
 from .island import simulate_island as simulate_island
 from .palette import COLOURS as COLOURS
 from .plots.style import use_style as use_style
-from .reporting.api import report as report
-from .tables import read_table as read_table
+from .tools.report.api import report as report
+from .tools.tables import read_table as read_table

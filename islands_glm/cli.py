@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from io import TextIOWrapper
 
-from islands_glm.book import command as book
-from islands_glm.exercises import command as exercises
-from islands_glm.reporting import command as reporting
+from islands_glm.tools.book import command as book
+from islands_glm.tools.classroom import command as classroom
+from islands_glm.tools.report import command as report
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=version("islands-glm"))
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for area in (book, exercises, reporting):
+    for area in (book, classroom, report):
         area.add_commands(subparsers)
     if isinstance(sys.stdout, TextIOWrapper):  # output sent to a file on Windows may lack − and μ
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -13,13 +13,13 @@ from islands_glm.paths import PACKAGE
 LAYERS = [
     {"__main__"},
     {"cli"},
-    {"book"},
-    {"exercises", "reporting"},
+    {"tools"},
+    {"exercises"},
     {"figures"},
     {"plots", "interactive"},
     {"analysis"},
     {"fitting", "island"},
-    {"families", "likelihoods", "datasets", "tables", "inputs", "palette", "paths"},
+    {"families", "likelihoods", "datasets", "messages", "inputs", "palette", "paths"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 MODULES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})

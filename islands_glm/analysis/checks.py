@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from islands_glm.messages import Explained, format_p
+
 from ..families import Family
 from .adapter import Model, adapt
 from .fitted import Fitted, own_stream, pearson
 from .refitting import simulated_p_value
-from .wording import Explained, format_p
 
 SIGNIFICANCE = 0.05
 

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from islands_glm.messages import format_p, paragraph
+
 from .adapter import Model, adapt
 from .fitted import Fitted
 from .nesting import Nesting, matching_rows, nesting
-from .wording import format_p, paragraph
 
 NO_TEST = "none"
 TEST_COLUMNS = ["smaller", "larger", "nested", "test", "statistic", "df", "p_value", "reason"]

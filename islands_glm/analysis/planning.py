@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from islands_glm.messages import Explained
+
 from .. import inputs
 from ..fitting.api import fit
 from ..island import simulate_island
-from .wording import Explained
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from IPython.display import display
 
+from islands_glm.exercises.markers import RECORD_TYPE
+
 from ..palette import COLOURS, Role
 from .catalogue import find
-from .classroom.folder import RECORD_TYPE
 from .forms import Entry, Form
 from .versions import Version, load, make_version
 from .wording import inline_html

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from .classroom.folder import DATA_NOTE, PROMPT
+from islands_glm.exercises.markers import DATA_NOTE, PROMPT
+from islands_glm.messages import counted
+
 from .source import Question
 from .versions import IMPORTS, Version
-from .wording import counted
 
 
 class Cell(NamedTuple):

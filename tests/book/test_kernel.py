@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from islands_glm.book.kernel import WIDGET_VIEW, PageError, run_code, shrink_png
-from islands_glm.book.pages import code_of, fill_in
+from islands_glm.tools.book.kernel import WIDGET_VIEW, PageError, run_code, shrink_png
+from islands_glm.tools.book.pages import code_of, fill_in
 
 
 def run(*cells):

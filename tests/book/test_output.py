@@ -2,10 +2,10 @@
 
 import pytest
 
-from islands_glm.book import server
-from islands_glm.book.repository import find_repository
-from islands_glm.book.site import copy_site
 from islands_glm.cli import main
+from islands_glm.tools.book import server
+from islands_glm.tools.book.repository import find_repository
+from islands_glm.tools.book.site import copy_site
 
 
 def folder_of(path, **files):

@@ -3,7 +3,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from islands_glm.book.plain import plain_markdown
+from islands_glm.tools.book.plain import plain_markdown
 
 
 def test_nested_boxes_keep_their_markdown_and_code():

@@ -5,8 +5,8 @@ import pytest
 from references import FOLDER, as_reference, pages_with_code, sanitise
 
 from islands_glm import paths
-from islands_glm.book.pages import code_of
-from islands_glm.book.store import work_folder
+from islands_glm.tools.book.pages import code_of
+from islands_glm.tools.book.store import work_folder
 
 
 def test_references_hold_the_chapters_present_code():

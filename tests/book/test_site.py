@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from islands_glm import paths
-from islands_glm.book.pages import list_pages
+from islands_glm.tools.book.pages import list_pages
 
 SOURCES = list_pages(paths.BOOK)
 CHAPTERS = [source.stem for source in SOURCES if source.stem[0].isdigit()]

@@ -3,7 +3,7 @@ import pytest
 from students import run
 
 from islands_glm.cli import main
-from islands_glm.exercises.classroom import assigning
+from islands_glm.tools.classroom import assigning
 
 
 def test_each_student_gets_a_valid_notebook_with_their_own_data(course):

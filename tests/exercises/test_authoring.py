@@ -11,8 +11,8 @@ import islands_glm as ig
 from islands_glm.cli import main
 from islands_glm.exercises.literals import literal
 from islands_glm.exercises.source import parse
-from islands_glm.exercises.validation import try_exercise
 from islands_glm.exercises.versions import load, make_version, own_rows
+from islands_glm.tools.classroom.validation import try_exercise
 
 SOLUTION = "mean = counts.sum() / len(counts)"
 

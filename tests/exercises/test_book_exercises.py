@@ -7,10 +7,10 @@ import pytest
 
 import islands_glm as ig
 from islands_glm.exercises import catalogue, chapter_cells
-from islands_glm.exercises.classroom.folder import Student
-from islands_glm.exercises.classroom.handouts import student_files
-from islands_glm.exercises.validation import quick_question_faults, try_exercise
 from islands_glm.exercises.versions import make_version
+from islands_glm.tools.classroom.folder import Student
+from islands_glm.tools.classroom.handouts import student_files
+from islands_glm.tools.classroom.validation import quick_question_faults, try_exercise
 
 SHEETS = {number: catalogue.chapter_sheet(number) for number in catalogue.chapter_numbers()}
 EXERCISES = [exercise for sheet in SHEETS.values() for exercise in sheet.exercises]

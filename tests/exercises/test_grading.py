@@ -10,8 +10,8 @@ import nbformat
 import pytest
 from students import run
 
-from islands_glm.exercises.classroom import submissions
-from islands_glm.exercises.classroom.marks import COLUMNS
+from islands_glm.tools.classroom import submissions
+from islands_glm.tools.classroom.marks import COLUMNS
 
 ANSWER_CELL = 5
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from islands_glm.exercises.classroom.folder import Student, file_name
-from islands_glm.exercises.classroom.identity import Register
-from islands_glm.exercises.classroom.roster import read_roster
+from islands_glm.tools.classroom.folder import Student, file_name
+from islands_glm.tools.classroom.identity import Register
+from islands_glm.tools.classroom.roster import read_roster
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (881),Current Score

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import islands_glm as ig
-from islands_glm.tables import files
+from islands_glm.tools.tables import files
 
 NAMES = ["site", "área", "hunts"]
 ROWS = [

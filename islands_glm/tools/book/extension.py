@@ -1,0 +1,107 @@
+"""The Sphinx extension, named in `_config.yml`, that hands executed pages to Jupyter Book."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+from sphinx.application import ENV_PICKLE_FILENAME, Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.errors import SphinxError
+
+from islands_glm import paths
+from islands_glm.tools.book.execution import execute
+from islands_glm.tools.book.notebooks import reader_notebooks
+from islands_glm.tools.book.pages import list_pages
+from islands_glm.tools.book.repository import find_repository
+from islands_glm.tools.book.store import digest, digest_files
+
+NEEDS_KERNEL = (
+    '<p class="needs-kernel">These sliders need a running Python. '
+    "Open this chapter's notebook in Jupyter to move them.</p>"
+)
+
+
+class PageFailed(SphinxError):
+    """Sphinx shows this kind of error without a traceback of its own."""
+
+    category = "The build stopped"
+
+
+class Book:
+    """One build's executed pages, and the steps of the build that use them."""
+
+    def start(self, app: Sphinx) -> None:
+        """Run every page before Sphinx reads any, so that they can run side by side."""
+        root, work = Path(app.srcdir), Path(app.outdir).parent
+        try:
+            self.repository = find_repository(root)
+            executed = execute(list_pages(root), work)
+            self.notebooks = reader_notebooks(executed, work, self.repository)
+        except (ValueError, OSError) as error:
+            raise PageFailed(str(error)) from None
+        self.pages = {
+            source.relative_to(root).with_suffix("").as_posix(): _for_website(page)
+            for source, page in executed.items()
+        }
+
+    def find_outdated(self, app: Sphinx, env: Any, *_: set[str]) -> list[str]:
+        """Name the pages whose outputs have changed, which Sphinx cannot see from their files."""
+        package = digest_files(paths.PACKAGE.rglob("*.py"))
+        before = getattr(env, "page_digests", {})
+        env.page_digests = {name: digest(page, package) for name, page in self.pages.items()}
+        return [name for name in self.pages if before.get(name) != env.page_digests[name]]
+
+    def supply_page(self, app: Sphinx, name: str, source: list[str]) -> None:
+        """Put the executed notebook in place of the page's Markdown."""
+        if name in self.pages:
+            source[0] = self.pages[name]
+
+    def clear_site(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
+        """Have every page written anew, so that no old link, picture or page survives."""
+        site = Path(app.outdir)
+        for folder in ("chapters", "notebooks", "_images"):
+            shutil.rmtree(site / folder, ignore_errors=True)
+        (site / "notebooks").mkdir(parents=True)
+        for name, notebook in self.notebooks.items():
+            nbformat.write(notebook, site / "notebooks" / name)
+        if self.repository:  # Binder installs from this file
+            (site / "notebooks" / "requirements.txt").write_text(f"{self.repository.requirement}\n")
+        return sorted(env.found_docs)
+
+    def add_links(self, app: Sphinx, name: str, _: str, context: dict[str, Any], tree: Any) -> None:
+        """Tell the templates about the page's notebook and the repository."""
+        notebook = f"{name.rpartition('/')[2]}.ipynb"
+        cells = self.notebooks[notebook].cells if notebook in self.notebooks else []
+        if any(cell.cell_type == "code" for cell in cells):
+            context["notebook"] = notebook
+        context["repository"] = self.repository
+
+
+def _for_website(page: NotebookNode) -> str:
+    for cell in page.cells:
+        if "needs-kernel" in cell.metadata.get("tags", []):
+            cell.outputs.append(new_output("display_data", {"text/html": NEEDS_KERNEL}))
+    return nbformat.writes(page)
+
+
+def _fail_on_warnings(app: Sphinx, error: Exception | None) -> None:
+    """Fail a build that warned, with or without -W, and make the next one warn again."""
+    if error or app._warncount:
+        app.statuscode = 1
+        (Path(app.doctreedir) / ENV_PICKLE_FILENAME).unlink(missing_ok=True)
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    """Connect the steps above to Sphinx's events."""
+    app.setup_extension("islands_glm.tools.book.appearance")
+    book = Book()
+    app.connect("builder-inited", book.start)
+    app.connect("env-get-outdated", book.find_outdated)
+    app.connect("source-read", book.supply_page)
+    app.connect("env-updated", book.clear_site)
+    app.connect("html-page-context", book.add_links)
+    app.connect("build-finished", _fail_on_warnings, priority=900)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

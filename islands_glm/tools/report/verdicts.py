@@ -1,0 +1,37 @@
+"""Does a model allow the spread and the zeros that were seen? 1 is too much, -1 too little."""
+
+import numpy as np
+
+from islands_glm.analysis.adapter import adapt
+from islands_glm.analysis.checks import check_dispersion, check_zeros
+from islands_glm.fitting.result import Fit
+
+# With more rows than this chance hardly matters and simulating is slow, so size alone decides.
+MOST_ROWS_SIMULATED = 50_000
+NOTABLE_SHARE = 0.05
+SIDES = {"overdispersed": 1, "too many": 1, "consistent": 0, "underdispersed": -1, "too few": -1}
+
+
+def dispersion(model: Fit) -> float:
+    """The ratio that `check_dispersion` gives, in which a group with only zeros has no say."""
+    return adapt(model).dispersion
+
+
+def judge_spread(model: Fit) -> int:
+    """The side on which the dispersion strays from 1, if it does."""
+    if model.nobs > MOST_ROWS_SIMULATED:
+        return _by_size(dispersion(model) * model.nobs, model.nobs)
+    return SIDES[check_dispersion(model).verdict]
+
+
+def judge_zeros(model: Fit) -> tuple[int, int, float]:
+    """The side on which the zeros stray, with the numbers seen and expected."""
+    seen, expected = int(np.sum(model.y == 0)), float(model.distribution().pmf(0).sum())
+    if model.nobs > MOST_ROWS_SIMULATED:
+        return _by_size(seen, expected), seen, expected
+    return SIDES[check_zeros(model).verdict], seen, expected
+
+
+def _by_size(seen: float, expected: float) -> int:
+    notable = abs(seen - expected) > max(NOTABLE_SHARE * expected, 3 * np.sqrt(expected + 1))
+    return int(np.sign(seen - expected)) if notable else 0
