@@ -4,8 +4,9 @@ new_enough = $(shell $(1) -c 'import sys; assert sys.version_info >= (3, 11)' 2>
 PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 python,$(call new_enough,$(name))))
 BIN := .venv/bin
 READY := .venv/.installed
+PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
-.PHONY: serve build lab test lint references requirements renderer setup
+.PHONY: serve build lab test test-all lint references requirements renderer setup
 
 serve: $(READY)  # build the book and serve it; PORT=8123 chooses the port
 	$(BIN)/islands-glm serve $(if $(PORT),--port $(PORT))
@@ -17,8 +18,11 @@ lab: $(READY)  # write the chapters to notebooks/ and open them in JupyterLab
 	$(BIN)/islands-glm notebooks notebooks
 	$(BIN)/jupyter lab notebooks
 
-test: $(READY)
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
+test: $(READY)  # every test but the exhaustive sweeps
+	$(PYTEST) -m "not exhaustive"
+
+test-all: test  # those, then the sweeps
+	$(PYTEST) -m exhaustive
 
 lint: $(READY)
 	$(BIN)/ruff check
