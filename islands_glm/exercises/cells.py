@@ -21,21 +21,22 @@ class Cell(NamedTuple):
         return "markdown" if self.role in ("text", "written") else "code"
 
 
-def practice_cells(version: Version, number: str) -> list[Cell]:
+def practice_cells(version: Version, chapter: int, number: int) -> list[Cell]:
     """The exercise in a chapter's notebook, with a live check and the solution folded."""
     worked = [f"```python\n{b.text}\n```" if b.is_code else b.text for b in version.solution]
     solution = _folded("Solution", "\n\n".join([*worked, *closing_words(version)]))
+    heading = f"### Exercise {chapter}.{number}: {version.exercise.title}"
     return [
-        Cell("text", f"### Exercise {number}: {version.exercise.title}\n\n{statement(version)}"),
-        Cell("data", f"{IMPORTS}\n\n{practice_data(version)}".rstrip()),
-        *_blank_cells(version, "ig"),
+        Cell("text", f"{heading}\n\n{statement(version)}"),
+        Cell("data", _data_code(version, number, practice_data(version))),
+        *_blank_cells(version, number, "ig"),
         Cell("text", _folded("Hint", version.hint) + "\n\n" + solution),
     ]
 
 
 def handout_cells(version: Version, number: int) -> list[Cell]:
     """The exercise with one student's data, and nothing of its solution."""
-    return [*_opening(version, number), *_blank_cells(version, "homework")]
+    return [*_opening(version, number), *_blank_cells(version, number, "homework")]
 
 
 def solution_cells(version: Version, number: int) -> list[Cell]:
@@ -97,12 +98,19 @@ def _opening(version: Version, number: int) -> list[Cell]:
     heading = f"## Exercise {number}: {version.exercise.title}"
     text = [heading, statement(version, points=True), _folded("Hint", version.hint)]
     purpose = f"your own data: {', '.join(version.data)}" if version.data else "the usual imports"
-    lines = [f"{name} = {source}" for name, source in version.data.items()]
-    data = "\n".join([f"{DATA_NOTE} {purpose}", IMPORTS, "", *lines]).rstrip()
+    values = "\n".join(f"{name} = {source}" for name, source in version.data.items())
+    data = f"{DATA_NOTE} {purpose}\n{_data_code(version, number, values)}"
     return [Cell("text", "\n\n".join(text)), Cell("data", data)]
 
 
-def _blank_cells(version: Version, caller: str) -> list[Cell]:
+def _data_code(version: Version, number: int, values: str) -> str:
+    """Exercises may use the same names, so each also keeps its data under a name of its own."""
+    if not version.data:
+        return IMPORTS
+    return f"{IMPORTS}\n\n{values}\nexercise_{number}_data = {', '.join(version.data)}"
+
+
+def _blank_cells(version: Version, number: int, caller: str) -> list[Cell]:
     exercise = version.exercise
     functions = [question for question in exercise.questions if question.kind == "function"]
     stubs = [
@@ -111,6 +119,9 @@ def _blank_cells(version: Version, caller: str) -> list[Cell]:
         if f"def {question.name}(" not in exercise.start
     ]
     work = "\n\n\n".join(filter(None, [exercise.start, *stubs])) or "# Your working"
+    if version.data:
+        reminder = "# Keep the next line: another exercise may use the same names."
+        work = f"{reminder}\n{', '.join(version.data)} = exercise_{number}_data\n\n{work}"
     cells = [Cell("work", work)]
     if version.forms:
         values = dict.fromkeys(version.forms, "...") | {q.name: q.name for q in functions}

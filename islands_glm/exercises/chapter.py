@@ -52,7 +52,7 @@ def chapter_cells(number: int, target: Literal["book", "notebook"] = "book") -> 
         if target == "book":
             cells += _book_cells(version)
         else:
-            for cell in practice_cells(version, f"{number}.{place}"):
+            for cell in practice_cells(version, number, place):
                 make = new_code_cell if cell.cell_type == "code" else new_markdown_cell
                 cells.append(make(cell.source))
     for place, node in enumerate(cells):
