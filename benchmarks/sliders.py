@@ -3,6 +3,8 @@
 import statistics
 import sys
 import tempfile
+import time
+import timeit
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -18,7 +20,9 @@ SETUP = """import importlib, ipywidgets, matplotlib.pyplot as plt, numpy as np, 
 island = ig.simulate_island(seed=536)
 x, y = island.hormone_level_change, island.number_of_predation_events
 grid, many = np.linspace(-200, 200, 100), np.linspace(-200, 200, 10_000)
-noise = np.random.default_rng(0).normal(size=many.size)"""
+noise = np.random.default_rng(0).normal(size=many.size)
+from scipy import stats
+k, X = np.arange(40), np.column_stack([np.ones(many.size), many])"""
 # The peer draws chapter 2's figure: the same data and curve, on two scales.
 INTERACT = """@ipywidgets.interact(b0=(0.0, 2.5, 0.01))
 def draw(b0=1.0):
@@ -36,6 +40,12 @@ OWN_FUNCTIONS = {
     ),
     "ig.live, 10,000 moving points": (
         "ig.live(lambda b: b * many + noise, x=many, kind='points', b=(0, 0.02))"
+    ),
+    "ig.live, scipy.stats pmf of 40": (
+        "ig.live(lambda n, p: stats.nbinom.pmf(k, n, p), kind='bars', n=(1, 9), p=(0.2, 1))"
+    ),
+    "ig.live, X @ [a, b] of 10,000": (
+        "ig.live(lambda a, b: np.exp(X @ [a, b]), x=many, a=(0, 2), b=(0, 0.02))"
     ),
 }
 SET_LAST_CELL = """code => {
@@ -83,6 +93,16 @@ def slowest_control(page, output, kind=SLIDERS, presses=PRESSES, is_picture=Fals
     return max(medians, default=0)
 
 
+def time_set_up():
+    """Print how long each call of `ig.live` takes to return, its checks included."""
+    names = {}
+    exec(SETUP, names)
+    print("\n| Figure | Set-up (ms of CPU) |\n|---|--:|")
+    for name, code in OWN_FUNCTIONS.items():
+        times = timeit.repeat(code, timer=time.process_time, number=1, repeat=5, globals=names)
+        print(f"| {name} | {1000 * statistics.median(times):.0f} |")
+
+
 def main():
     wanted = sys.argv[1:]
     call = "importlib.import_module('islands_glm.figures.{}').{}()".format
@@ -115,3 +135,4 @@ def main():
 
 if __name__ == "__main__":
     main()
+    time_set_up()

@@ -2,9 +2,9 @@
 
 from .controls import Choice, Slider, Steps
 from .marks import Band, Bars, Label, Line, Points, Polygon, Rule, Segments, stems
+from .refusals import TraceError
 from .scene import Axis, Drag, Panel, Readout, Scene
 from .text import Words
-from .tracer import TraceError
 from .widget import LiveFigure
 
 __all__ = [

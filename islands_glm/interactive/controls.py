@@ -1,7 +1,9 @@
 """What the reader moves: traced sliders, and stepped controls that Python works out in advance."""
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -52,9 +54,22 @@ class Slider:
     def value_at(self, position: float) -> Any:
         return float(position)
 
+    def stops(self, most: int) -> list[float]:
+        """The positions that a reader can reach, thinned evenly if there are more than `most`."""
+        last = math.floor((self.high - self.low) / self.step + 1e-9)
+        places = np.rint(np.linspace(0, last, min(last + 1, most))).tolist()
+        # In decimals, as a browser counts: three steps of 0.1 make 0.3.
+        low, step = Decimal(repr(self.low)), Decimal(repr(self.step))
+        return [min(float(low + int(place) * step), self.high) for place in places]
+
     def describe(self) -> dict[str, Any]:
         step = np.format_float_positional(self.step, precision=3, fractional=False, trim="-")
         decimals = len(step.partition(".")[2])
+        # Show 0.25 in full, even if it is the end or start of a slider that moves in tenths.
+        exact = (
+            len(np.format_float_positional(v).partition(".")[2]) for v in (self.low, self.start)
+        )
+        decimals = max([decimals, *(places for places in exact if places <= decimals + 3)])
         ends = {"low": self.low, "high": self.high, "step": self.step}
         return {"kind": "slider", "label": self.label, "format": f".{decimals}f", **ends}
 
@@ -85,13 +100,17 @@ class Steps:
         self.start = 0 if value is None else self.position_of(value)
 
     def position_of(self, value: Any) -> int:
-        for position, option in enumerate(self.options):
-            if option is value or np.array_equal(option, value):
-                return position
+        for same in (operator.is_, np.array_equal):  # 1 equals True, but they are two options
+            for position, option in enumerate(self.options):
+                if same(option, value):
+                    return position
         raise ValueError(f"Control {self.label!r} offers {', '.join(self.names)}; not {value!r}.")
 
     def value_at(self, position: float) -> Any:
         return self.options[int(position)]
+
+    def stops(self, most: int) -> list[float]:
+        return list(range(len(self.options)))
 
     def describe(self) -> dict[str, Any]:
         ends = {"low": 0, "high": len(self.options) - 1, "step": 1}

@@ -6,16 +6,18 @@ from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from ..palette import Role
+from .comparing import Results, Setting
 from .controls import Choice, Control, Slider, Steps
 from .marks import Bars, Line, Mark, Points
-from .recording import trace
+from .readers_function import ReadersFunction
+from .replay import Replay
 from .scene import Axis, Panel, Readout, Scene
-from .tracer import LIST_THE_VALUES, TraceError, as_array, value_of
+from .tracer import value_of
 from .widget import LiveFigure
 
-MAX_POINTS = 200_000
 ROLES: list[Role] = ["model", "group_a", "flexible", "group_b", "zero", "wrong"]
 Kind = Literal["line", "bars", "points"]
 
@@ -42,7 +44,8 @@ def live(
         Returns the heights of a curve, a pair ``(x, y)``, a single number, or a dictionary of
         these. Curves are drawn, named in a legend by their keys; single numbers are read out.
     x
-        Positions along the horizontal axis. Passed to `function` if it has a parameter ``x``.
+        Positions along the horizontal axis, in any order. Passed to `function` if it has a
+        parameter ``x``.
     points
         Data ``(x, y)`` to draw behind the curves.
     kind
@@ -63,6 +66,12 @@ def live(
     LiveFigure
         An ipywidget. Its ``values`` are the sliders' current values.
 
+    Raises
+    ------
+    ValueError
+        If the browser could not give the function's own values at every setting. The message
+        names the cause.
+
     Examples
     --------
     >>> x = np.linspace(-2, 2, 100)
@@ -74,7 +83,7 @@ def live(
         raise ValueError(f"ylim is a finite range (low, high), not {ylim!r}.")
     signature = inspect.signature(function)
     if "x" in signature.parameters and x is not None:
-        sliders["x"] = x if isinstance(x, tuple) else np.asarray(x)
+        sliders["x"] = x if isinstance(x, tuple | pd.Series) else np.asarray(x)
         x = None if isinstance(x, tuple) else x
     try:
         signature.bind(**sliders)
@@ -92,20 +101,20 @@ def live(
     if not controls:
         raise ValueError("Give at least one slider, as in ig.live(function, b0=(-1, 1)).")
 
-    def results(**values: Any) -> dict[str, tuple[Any, Any]]:
-        return _name_results(function(**sliders | values), x, ylabel)
-
-    opening = _check_replay(results, controls)
+    source = ReadersFunction(function, sliders, controls, x, ylabel)
+    opening = source.opening
     curve_positions = [across for across, y in opening.values() if np.ndim(y)]
     counted = x is None and all(np.array_equal(a, np.arange(np.size(a))) for a in curve_positions)
     xlabel = xlabel or ("Position in the array" if counted and kind == "line" else "x")
     data = [Points(*points, opacity=0.6, label="Data")] if points is not None else []
     # An axis that fitted only the opening curve would rescale at the first nudge, hiding the move.
-    nearby = [] if data else [_call_plainly(results, controls, n) for n in _nudges(controls)]
+    nearby = [] if data else [source.plain(source.start | nudge) for nudge in _nudges(controls)]
     anchors = [*data, *(mark for named in [opening, *nearby] for mark in _marks(named, kind))]
 
     def draw(**values: Any) -> Scene:
-        named = results(**values)
+        named = source.results(values)
+        if kind == "line":
+            named = _as_curves(named, source, source.frame_of(values))
         readouts = [Readout(n, "{:.5g}", y) for n, (_, y) in named.items() if not np.ndim(y)]
         curves = _marks(named, kind)
         if not curves and not data:
@@ -115,7 +124,13 @@ def live(
         return Scene([Panel(across, Axis(ylabel, *heights), data + curves)], readouts)
 
     description = description or f"{ylabel} against {xlabel}, as {', '.join(controls)} change."
-    return LiveFigure(draw, controls, title=title, description=description)
+    figure = LiveFigure(draw, controls, title=title, description=description)
+    try:
+        source.check()
+    except ValueError:
+        figure.close()
+        raise
+    return figure
 
 
 def _control(name: str, given: Any, default: Any) -> Control:
@@ -137,84 +152,43 @@ def _control(name: str, given: Any, default: Any) -> Control:
     return Slider(name, low, high, step=step, value=start)
 
 
-def _name_results(returned: Any, x: Any, name: str) -> dict[str, tuple[Any, Any]]:
-    """Each thing that the function returned, as (x, y)."""
-    named = {}
-    for label, item in (returned if isinstance(returned, Mapping) else {name: returned}).items():
-        if item is None or type(item).__module__.startswith("matplotlib"):
-            raise ValueError(
-                "The function must return the numbers to draw; ig.live does the plotting."
-            )
-        is_pair = isinstance(item, tuple) and len(item) == 2 and np.ndim(item[0]) > 0
-        across, y = item if is_pair else (x, item)
-        y = as_array(y)
-        if np.shape(y)[1:] == (1,):
-            y = y[:, 0]
-        if np.ndim(y) == 0 and across is not None and (is_pair or item is returned):
-            y = y * np.ones(np.shape(across))  # a flat line
-        if not 0 < np.size(y) <= MAX_POINTS:
-            raise ValueError(
-                f"{label} has {np.size(y):,} values; ig.live draws 1 to {MAX_POINTS:,}."
-            )
-        if across is None:
-            across = np.arange(np.shape(y)[-1]) if np.ndim(y) else 0
-        named[str(label)] = as_array(across), y
-    return named
-
-
-def _check_replay(
-    results: Callable[..., dict[str, tuple[Any, Any]]], controls: Mapping[str, Control]
-) -> dict[str, tuple[Any, Any]]:
-    """Refuse a function whose recording differs from a plain call; return the plain results."""
-    starts = {name: control.start for name, control in controls.items()}
-    try:
-        recorded = trace(results, controls, starts)
-    except (TypeError, AttributeError, IndexError, ValueError) as error:
-        # numpy and pandas wrap a refusal in errors of their own. A plain call shows whether
-        # the function is at fault, in which case its own error is the one to see.
-        _call_plainly(results, controls)
-        refusal = error if isinstance(error, TraceError) else error.__context__
-        if isinstance(refusal, TraceError):
-            raise refusal from None
-        raise TraceError(
-            f"A live figure cannot repeat what this function does with a slider ({error}). "
-            f"Write that step with numpy's arithmetic. {LIST_THE_VALUES}"
-        ) from error
-    plain = _call_plainly(results, controls)
-    pairs = zip(sum(recorded.values(), ()), sum(plain.values(), ()), strict=True)
-    has_slider = any(isinstance(control, Slider) for control in controls.values())
-    if has_slider and not all(np.allclose(value_of(a), b, equal_nan=True) for a, b in pairs):
-        raise TraceError(
-            "The function gave two answers for the same slider values, so it cannot be replayed. "
-            "Draw random numbers outside it, and do not change arrays in place (write a = a + b)."
-        )
-    return plain
-
-
-def _nudges(controls: Mapping[str, Control]) -> list[dict[str, Any]]:
+def _nudges(controls: Mapping[str, Control]) -> list[Setting]:
     """Each slider in turn, a little way to either side of its start."""
     return [
-        {name: np.clip(slider.start + share * (slider.high - slider.low), slider.low, slider.high)}
+        {name: min(slider.stops(300), key=lambda stop: abs(stop - target))}
         for name, slider in controls.items()
         if isinstance(slider, Slider)
-        for share in (-0.2, 0.2)
+        for target in slider.start + np.array([-0.2, 0.2]) * (slider.high - slider.low)
     ]
 
 
-def _call_plainly(
-    results: Callable[..., Any],
-    controls: Mapping[str, Control],
-    changes: dict[str, Any] | None = None,
-) -> Any:
-    values = {
-        name: np.float64(c.start) if isinstance(c, Slider) else c.value_at(c.start)
-        for name, c in controls.items()
-    }
-    with np.errstate(all="ignore"):
-        return results(**values | (changes or {}))
+def _as_curves(named: Results, source: ReadersFunction, frame: Setting) -> Results:
+    """Join points from left to right, unless they are a pair (x, y) that traces a loop."""
+    curves = dict(named)
+    for label, (x, y) in named.items():
+        opening_x = value_of(source.recorded(frame)[label][0])
+        if opening_x.ndim != 1 or np.shape(y)[-1:] != opening_x.shape:
+            continue
+        if np.all(np.diff(opening_x) >= 0):
+            continue
+        order = np.argsort(opening_x, kind="stable")
+        if source.x is None or not np.array_equal(opening_x, source.x, equal_nan=True):
+            replay = Replay(source.recorded(frame)[label])
+            paths = [replay(frame | nudge) for nudge in [{}, *_nudges(source.controls)]]
+            # Sorting shortens a scribble, but makes a zigzag of a loop.
+            if _length(paths, order) > _length(paths, np.arange(order.size)):
+                continue
+        curves[label] = x[order], y[..., order]
+    return curves
 
 
-def _marks(named: Mapping[str, tuple[Any, Any]], kind: Kind) -> list[Mark]:
+def _length(paths: list[list[np.ndarray]], order: np.ndarray) -> float:
+    """How far a pen travels to join each path's points, in widths and heights of the path."""
+    known = [a[..., order][np.isfinite(a[..., order])] for path in paths for a in path]
+    return sum(abs(np.diff(a)).sum() / np.ptp(a) for a in known if a.size and np.ptp(a))
+
+
+def _marks(named: Results, kind: Kind) -> list[Mark]:
     curves = {label: pair for label, pair in named.items() if np.ndim(pair[1])}
     marks: list[Mark] = []
     for place, (label, (x, y)) in enumerate(curves.items()):

@@ -1,6 +1,7 @@
 """What the browser can compute itself, and the rest of numpy written in those terms."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ PRIMITIVES = frozenset(
     {
         *("add", "subtract", "multiply", "divide", "power", "remainder", "floor_divide"),
         *("negative", "absolute", "sign", "sqrt", "exp", "expm1", "log", "log1p"),
+        *("log2", "log10", "hypot"),
         *("sin", "cos", "tan", "arcsin", "arccos", "arctan", "arctan2", "sinh", "cosh", "tanh"),
         *("floor", "ceil", "trunc", "rint", "maximum", "minimum", "isfinite"),
         *("less", "less_equal", "greater", "greater_equal", "equal", "not_equal"),
@@ -18,6 +20,7 @@ PRIMITIVES = frozenset(
     }
 )
 REDUCERS = frozenset({"add", "multiply", "maximum", "minimum"})
+JOINERS = frozenset({"stack", "concatenate", "hstack", "vstack", "column_stack"})
 REARRANGERS = frozenset(
     {
         *("reshape", "ravel", "transpose", "swapaxes", "moveaxis", "squeeze", "expand_dims"),
@@ -37,22 +40,35 @@ def _logaddexp(a: Any, b: Any) -> Any:
     return np.where(a == b, a + np.log(2), np.maximum(a, b) + np.log1p(np.exp(-abs(a - b))))
 
 
+def _betaln(a: Any, b: Any) -> Any:
+    small, large = np.minimum(a, b), np.maximum(a, b)
+    total = small + large
+    # Two huge log-gammas would cancel each other's digits; Stirling's series for the gap does not.
+    series = small * (1 - np.log(total) + 1 / (12 * large * total))
+    series = series - (large - 0.5) * np.log1p(small / large)
+    gap = np.where(large > 1e4, series, special.gammaln(large) - special.gammaln(total))
+    return special.gammaln(small) + gap
+
+
+def _gamma(x: Any) -> Any:
+    value = np.where(x >= 0, 1, np.sign(np.sin(np.pi * x))) * np.exp(special.gammaln(x))
+    at_whole_numbers = np.where(x < 0, np.nan, np.rint(value))
+    return np.where(x == np.floor(x), at_whole_numbers, value)
+
+
 UFUNCS: dict[str, Callable[..., Any]] = {
-    "positive": lambda x: x,
+    "positive": lambda x: x * 1,
     "square": lambda x: x * x,
     "reciprocal": lambda x: 1 / x,
-    "fabs": np.absolute,
-    "float_power": np.power,
-    "hypot": lambda a, b: np.sqrt(a * a + b * b),
+    "fabs": lambda x: abs(x * 1.0),
+    "float_power": lambda a, b: (a * 1.0) ** b,
     "exp2": lambda x: 2.0**x,
-    "log2": lambda x: np.log(x) / np.log(2),
-    "log10": lambda x: np.log(x) / np.log(10),
     "radians": lambda x: x * (np.pi / 180),
     "deg2rad": np.radians,
     "isnan": lambda x: x != x,
     "isinf": lambda x: abs(x) == np.inf,
     "logical_not": lambda x: x == 0,
-    # Sliders give floats, so these three only ever meet comparisons.
+    # The tracer lets only booleans reach these three.
     "invert": np.logical_not,
     "bitwise_and": np.logical_and,
     "bitwise_or": np.logical_or,
@@ -62,10 +78,10 @@ UFUNCS: dict[str, Callable[..., Any]] = {
     "log_expit": lambda x: -np.logaddexp(0, -x),
     "logit": lambda p: np.log(p) - np.log1p(-p),
     "exprel": lambda x: np.where(x == 0, 1.0, np.expm1(x) / x),
-    "xlogy": lambda x, y: np.where(x == 0, 0.0, x * np.log(y)),
-    "xlog1py": lambda x, y: np.where(x == 0, 0.0, x * np.log1p(y)),
-    "betaln": lambda a, b: special.gammaln(a) + special.gammaln(b) - special.gammaln(a + b),
-    "gamma": lambda x: np.where(x > 0, 1, np.sign(np.sin(np.pi * x))) * np.exp(special.gammaln(x)),
+    "xlogy": lambda x, y: np.where((x == 0) & (y == y), 0.0, x * np.log(y)),
+    "xlog1py": lambda x, y: np.where((x == 0) & (y == y), 0.0, x * np.log1p(y)),
+    "betaln": _betaln,
+    "gamma": _gamma,
     "erf": lambda x: 1 - special.erfc(x),
     "ndtr": lambda x: special.erfc(-x / np.sqrt(2)) / 2,
 }
@@ -101,7 +117,19 @@ def _interp(x: Any, xp: Any, fp: Any) -> Any:
 
 
 def _polyval(p: Any, x: Any) -> Any:
-    return sum(coefficient * x**power for power, coefficient in enumerate(p[::-1]))
+    return reduce(lambda total, coefficient: total * x + coefficient, p, np.zeros_like(x))
+
+
+def _round(a: Any, decimals: int = 0) -> Any:
+    if decimals < 0:
+        return np.rint(a / 10.0**-decimals) * 10.0**-decimals
+    return np.rint(a * 10.0**decimals) / 10.0**decimals
+
+
+def _linspace(start: Any, stop: Any, num: int = 50) -> Any:
+    places = np.arange(num).reshape(-1, *[1] * np.ndim(stop - start))
+    last = max(num - 1, 1)
+    return np.where(places == last, stop, places * ((stop - start) / last) + start)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -117,16 +145,13 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "var": _var,
     "std": lambda *args, **kwargs: np.sqrt(_var(*args, **kwargs)),
     "clip": _clip,
-    "round": lambda a, decimals=0: np.rint(a * 10.0**decimals) / 10.0**decimals,
+    "round": _round,
     "diff": lambda a: a[..., 1:] - a[..., :-1],
     "dot": lambda a, b: a @ b if np.ndim(a) and np.ndim(b) else a * b,
     "outer": lambda a, b: np.ravel(a)[:, None] * np.ravel(b),
     "append": lambda a, b: np.concatenate([np.ravel(a), np.ravel(b)]),
-    "linspace": lambda start, stop, num=50: (
-        np.stack([start, stop]).T.dot([np.linspace(1, 0, num), np.linspace(0, 1, num)]).T
-    ),
+    "linspace": _linspace,
     "interp": _interp,
     "polyval": _polyval,
-    "zeros_like": lambda a: np.zeros(a.shape),
-    "ones_like": lambda a: np.ones(a.shape),
+    "copy": lambda a: a.copy(),
 }

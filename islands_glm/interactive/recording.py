@@ -6,14 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
 from .controls import Control, Slider, Steps
 from .marks import Label, Mark
 from .scene import Axis, Panel, Scene
 from .tape import Pool, Tape
 from .text import Words
-from .tracer import Traced
+from .tracer import Traced, tracing
 
 MAX_FRAMES = 500
 
@@ -26,12 +24,12 @@ def trace(
     for name, control in controls.items():
         if isinstance(control, Slider):
             values[name] = Traced("slider", (), values[name], name)
-    with np.errstate(all="ignore"):  # np.where evaluates the branch that it discards
+    with tracing():
         return draw(**values)
 
 
-def record(draw: Callable[..., Scene], controls: Mapping[str, Control]) -> dict[str, Any]:
-    """One frame for each combination of the stepped controls, the last varying fastest."""
+def frame_positions(controls: Mapping[str, Control]) -> list[dict[str, float]]:
+    """Each combination of the stepped controls, the last varying fastest; sliders at the start."""
     stepped = {n: range(len(c.options)) for n, c in controls.items() if isinstance(c, Steps)}
     if (count := math.prod(map(len, stepped.values()))) > MAX_FRAMES:
         raise ValueError(
@@ -39,11 +37,14 @@ def record(draw: Callable[..., Scene], controls: Mapping[str, Control]) -> dict[
             f"limit is {MAX_FRAMES}. List fewer, or give a range (low, high) instead."
         )
     starts = {name: control.start for name, control in controls.items()}
+    combinations = itertools.product(*stepped.values())
+    return [starts | dict(zip(stepped, chosen, strict=True)) for chosen in combinations]
+
+
+def record(draw: Callable[..., Scene], controls: Mapping[str, Control]) -> dict[str, Any]:
+    """One frame for each combination of the stepped controls."""
     writer = _FrameWriter()
-    frames = [
-        writer.frame(trace(draw, controls, starts | dict(zip(stepped, chosen, strict=True))))
-        for chosen in itertools.product(*stepped.values())
-    ]
+    frames = [writer.frame(trace(draw, controls, at)) for at in frame_positions(controls)]
     return {
         "controls": [{"name": n, "start": c.start, **c.describe()} for n, c in controls.items()],
         "steps": writer.tape.steps.items,

@@ -1,11 +1,12 @@
 """Traced arrays as a flat list of steps, each stored once, for the browser to replay."""
 
 import json
+import math
 from typing import Any
 
 import numpy as np
 
-from .tracer import Traced, value_of
+from .tracer import Traced, in_order, value_of
 
 MAX_STEPS = 50_000
 MAX_NUMBERS = 5_000_000
@@ -44,17 +45,8 @@ class Tape:
         """Store an array that is drawn or read out, and return its place."""
         if not isinstance(array, Traced):
             return self._constant(_round_for_drawing(np.asarray(array, dtype=float)))
-        # A stack, not recursion: a loop in the reader's function makes a very long chain.
-        pending = [array]
-        while pending:
-            step = pending[-1]
-            waiting = [
-                a for a in step.args if isinstance(a, Traced) and id(a) not in self._recorded
-            ]
-            if waiting:
-                pending += waiting
-            elif id(pending.pop()) not in self._recorded:
-                self._recorded[id(step)] = step, self._operation(step)
+        for step in in_order([array], known=self._recorded):
+            self._recorded[id(step)] = step, self._operation(step)
         return self._recorded[id(array)][1]
 
     def _operation(self, step: Traced) -> int:
@@ -82,7 +74,7 @@ class Tape:
 
 
 def _for_json(number: float) -> float | str:
-    if abs(number) < 1e15 and number.is_integer():
+    if abs(number) < 1e15 and number.is_integer() and (number or math.copysign(1, number) > 0):
         return int(number)
     return number if abs(number) < np.inf else json.dumps(number)
 

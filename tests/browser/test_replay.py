@@ -3,13 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from live_probe import FAULTS, marks_of, show
+from live_probe import FAULTS, marks_of, readouts_of, show
 from numpy.testing import assert_allclose
 from scipy import special, stats
+from small_functions import SETTINGS, SLIDERS, compiled, small_function, true_values
 
 import islands_glm as ig
 from islands_glm.families import Hurdle, NegativeBinomial, Poisson, Truncated, ZeroInflated
 from islands_glm.interactive import Axis, Line, LiveFigure, Panel, Scene, Slider, recipes
+from islands_glm.interactive.distributions import FORMULAS
 
 V = np.array([-40, -2.5, -1, -0.25, 0, 0.25, 0.5, 1, 1.5, 3, 150])
 M = np.random.default_rng(0).normal(size=(2, 3, 4))
@@ -60,6 +62,8 @@ CASES |= {
     "outer and diff": lambda a: np.diff(np.outer(a * V, np.append(V, a))),
     "like": lambda a: np.zeros_like(a * V) + np.ones_like(a * V) * a,
     "series": lambda a: a + np.exp(pd.Series(V / 50) * a),
+    "huge beta": lambda a: special.betaln(K / 7, 1e12 * a * a),
+    "whole gamma": lambda a: special.gamma(2 * a + np.arange(-3, 9)),
     "a long loop": running_total,
 }
 
@@ -84,6 +88,74 @@ def test_every_traceable_function(page):
             with np.errstate(all="ignore"):
                 wanted = np.ravel(function(a)).astype(float)
             assert_allclose(result, wanted, rtol=1e-10, atol=1e-12, err_msg=f"{name} at {a}")
+
+
+def drawn_at(element, setting):
+    """The heights of each curve, once the sliders have been moved as a reader moves them."""
+    for name, value in setting.items():
+        element.locator(f"[data-control={name}]").fill(f"{value:g}")
+    return [mark["y"] for mark in marks_of(element)[0]]
+
+
+def check_small_functions(page, seeds):
+    drawn = 0
+    for seed in seeds:
+        source = small_function(seed)
+        function = compiled(source)
+        try:
+            figure = ig.live(function, **SLIDERS)
+        except (ValueError, TypeError, AttributeError, KeyError):
+            continue  # tests/interactive holds the refusals to account
+        drawn += 1
+        element = show(page, figure)
+        for setting in SETTINGS[seed % 13 :: 13]:
+            wanted, where = true_values(function, setting), f"{setting}\n{source}"
+            # A curve that does not move travels rounded to five digits.
+            curves = [wanted["u"], wanted["v"]]
+            assert_allclose(drawn_at(element, setting), curves, 1e-4, 1e-9, err_msg=where)
+            words = readouts_of(element)["n"]
+            number = words.replace("−", "-").replace("∞", "inf").replace("undefined", "nan")
+            digits = 1e-4 if abs(wanted["n"]) < 1e12 else 1e-2
+            assert_allclose(float(number), wanted["n"], digits, 1e-9, err_msg=where)
+    assert drawn > len(seeds) / 2
+
+
+def test_small_functions_are_drawn_with_their_own_values(page):
+    check_small_functions(page, range(12))
+
+
+@pytest.mark.exhaustive
+def test_many_small_functions_are_drawn_with_their_own_values(page):
+    check_small_functions(page, range(12, 150))
+
+
+def test_scipy_stats_is_drawn_with_its_own_values(page):
+    at = np.array([-1, 0, 0.5, 1, 2, 3, 4, 40])
+
+    def function(a, b):
+        curves = {}
+        for name in FORMULAS:
+            family = getattr(stats, name)
+            shapes = (a, b, 2)[: family.numargs] if family.numargs > 1 else [b][: family.numargs]
+            method = family.logpmf if hasattr(family, "pmf") else family.logpdf
+            curves[name] = method(at, *shapes, loc=a - 3)
+        return curves
+
+    element = show(page, ig.live(function, x=at, a=(0, 4, 1), b=(-0.5, 1.5, 0.5)))
+    for a, b in [(3, 0), (3, 0.5), (3, 1), (3, 1.5), (3, -0.5), (0, 0.5), (4, 1)]:
+        with np.errstate(all="ignore"):
+            wanted = list(function(a, b).values())
+        assert_allclose(drawn_at(element, {"a": a, "b": b}), wanted, rtol=1e-9, atol=1e-13)
+
+
+def test_a_matrix_times_a_list_is_drawn_as_a_curve_through_unsorted_data(page):
+    x = np.random.default_rng(0).uniform(-2, 2, 50)
+    X = np.column_stack([np.ones(50), x])
+    element = show(page, ig.live(lambda a, b: np.exp(X @ [a, b]), x=x, **SLIDERS))
+    assert_allclose(drawn_at(element, {"a": -1, "b": 2})[0], np.exp(-1 + 2 * np.sort(x)))
+    path = element.locator(".ig-panel svg svg path").last.get_attribute("d")
+    across = [float(vertex.split(",")[0]) for vertex in path[1:].split("L")]
+    assert len(across) > 30 and across == sorted(across)
 
 
 def test_families_replay_as_scipy(page):

@@ -87,9 +87,9 @@ def change_through_an_alias(b):
         (lambda b: max(b, 1) * X, "np.maximum"),
         (lambda b: math.exp(b) * X, "np.exp"),
         (lambda b: np.arange(int(b)), "plain number"),
-        (lambda b: stats.poisson.pmf(np.arange(5), b), "scipy.stats"),
+        (lambda b: stats.poisson.cdf(np.arange(5), b), "poisson.cdf"),
+        (lambda b: stats.zipf(1 + b).pmf(np.arange(5)), "zipf.pmf"),
         (lambda b: np.random.default_rng(1).poisson(b, 5), "list of values"),
-        (lambda b: np.array([b, 1]), "np.stack"),
         (lambda b: np.sort(b * X), "np.sort"),
         (lambda b: special.digamma(b + X**2), "psi"),
         (lambda b: X[b < X], "list of values"),
@@ -106,9 +106,9 @@ def test_what_cannot_be_traced_is_named(function, words):
 
 
 def test_a_list_of_values_runs_what_cannot_be_traced():
-    figure = ig.live(lambda mu: stats.poisson.pmf(np.arange(9), mu), mu=[1, 2, 5], kind="bars")
+    figure = ig.live(lambda mu: stats.poisson.cdf(np.arange(9), mu), mu=[1, 2, 5], kind="bars")
     figure.values = {"mu": 5}
-    assert_allclose(curve_of(figure)["y1"], stats.poisson.pmf(np.arange(9), 5))
+    assert_allclose(curve_of(figure)["y1"], stats.poisson.cdf(np.arange(9), 5))
 
 
 @pytest.mark.parametrize(
