@@ -1,6 +1,35 @@
-"""What the grader finds its way round a notebook by. These are part of the stored format."""
+"""What the grader finds its way round a notebook by.
+
+These are part of the stored format: the grader takes any other words for the student's own.
+"""
+
+import re
 
 RECORD_TYPE = "application/vnd.islands-glm.answers+json"
 WRITTEN_TAG = "islands_glm_written"
 PROMPT = "Double-click here and write your answer."
 DATA_NOTE = "# Run this cell for"
+SETUP_NOTE = "# Run this cell first: it records your answers"
+# The comments in an answer cell, as a pattern.
+ANSWER_NOTE = (
+    r"a\ number|in\ percent|a\ list\ of\ \d+\ (?:numbers|percentages)|your\ function"
+    r"|(?:a\ letter|letters),\ in\ quotation\ marks"
+)
+OWNER = "For {}. The data in this notebook are yours alone."
+OWNER_LINE = re.compile(OWNER.format("`.*`"))
+INSTRUCTIONS = """\
+1. Run the cell below, which needs the book's package, `islands_glm`. \
+Then, in each exercise, run the first cell to get its data. Add as many \
+cells of your own as you like.
+2. Put each answer in place of its `...` and run that cell. Pass the variable that holds it, or \
+type at least three significant figures. The cell confirms that the answer has the right form, \
+but not that it is right. If you answer twice, the later answer counts.
+3. Your code is not run again: **what is graded is the saved output of the answer cells**. So \
+finish with *Restart Kernel and Run All Cells*, see that no cell failed, and save.
+4. Hand in this `.ipynb` file with its outputs, {naming}."""
+NAMING = {"own": "and keep its name", "common": "named with your student id"}
+
+
+def heading(title: str) -> str:
+    """A notebook's first line, in which the title stays text."""
+    return "# " + re.sub(r"([\\`*_<>\[\]$&#])", r"\\\1", " ".join(title.split()))

@@ -2,7 +2,6 @@
 
 import hmac
 import secrets
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -13,12 +12,12 @@ from pathlib import Path
 from islands_glm.exercises.catalogue import read_sheet
 from islands_glm.exercises.source import Exercise
 
-from .folder import MANIFEST, Assignment, Item, Student
+from .drafts import MANIFEST, SECRET, SOURCES, check_empty, draft_in, finish_moving, put_in_place
+from .folder import Assignment, Item, Student
 from .handouts import student_files
 from .progress import progress
+from .safety import locked
 
-SECRET = "secret.txt"
-SOURCES = "exercises.md"
 # With fewer versions than this to make, starting other processes costs more than it saves.
 WORTH_SHARING = 600
 
@@ -34,11 +33,6 @@ def assign(
     """Write a new assignment. With no students, it has one common handout."""
     if not exercises:
         raise ValueError("Say what to assign, with --chapters, --exercises or --private.")
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise ValueError(
-            f"{folder} exists already, and is never overwritten. Choose a new folder, or use "
-            "--add to give the roster's new students this assignment."
-        )
     secret = secrets.token_hex(32)
     items = [
         Item(exercise.id, exercise.title, q.name, q.kind, q.points, q.rubric)
@@ -48,19 +42,19 @@ def assign(
     stamped = _stamp(students or [Student("", file="common")], secret)
     target = folder.resolve()
     assignment = Assignment(folder, title or target.name, not students, items, stamped)
+    if finish_moving(folder) and _outline(earlier := Assignment.open(folder)) == _outline(
+        assignment
+    ):
+        return earlier
+    check_empty(folder)
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".assigning-") as scratch:
-        draft = Path(scratch) / "draft"
+    with draft_in(target.parent, f".assigning-{target.name}") as draft:
         _write_students(draft, assignment, stamped, exercises, secret, jobs)
         (draft / SECRET).touch(mode=0o600)
         _write(draft / SECRET, secret + "\n")
         _write(draft / SOURCES, "\n".join(exercise.source for exercise in exercises))
         _write(draft / MANIFEST, assignment.manifest())
-        if target.exists():  # it is empty, but may be someone's working directory
-            for path in draft.iterdir():
-                path.rename(target / path.name)
-        else:
-            draft.rename(target)
+        put_in_place(draft, folder)
     return assignment
 
 
@@ -68,7 +62,15 @@ def add_students(
     folder: Path, roster: list[Student], asked_for: list[Exercise], *, jobs: int = 1
 ) -> list[Student]:
     """Give those who lack one a handout, from the exercises as the folder stored them."""
-    assignment = Assignment.open(folder)
+    Assignment.open(folder)  # refuse any other folder before putting a lock in it
+    with locked(folder):
+        return _add(Assignment.open(folder), roster, asked_for, jobs)
+
+
+def _add(
+    assignment: Assignment, roster: list[Student], asked_for: list[Exercise], jobs: int
+) -> list[Student]:
+    folder = assignment.folder
     if assignment.is_common:
         raise ValueError(f"{folder} has one common handout. Give a late student the same file.")
     if not roster:
@@ -83,16 +85,29 @@ def add_students(
     if not late:
         return []
     assignment.students += late
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".adding-") as scratch:
-        draft = Path(scratch)
-        names = _write_students(draft, assignment, late, exercises, secret, jobs)
-        if taken := [name for name in names if (folder / name).exists()]:
-            raise ValueError(f"{folder / taken[0]} exists already. Move it away and try again.")
+    with draft_in(folder, ".adding") as draft:
+        # A run that was stopped may have left files, and the handouts may have been given out.
+        lacking = [student for student in late if not _has_files(folder, student)]
+        names = _write_students(draft, assignment, lacking, exercises, secret, jobs)
+        for name in names:
+            path = folder / name
+            if path.exists() and path.read_bytes() != (draft / name).read_bytes():
+                raise ValueError(f"{path} exists already. Move it away and try again.")
         _write(draft / MANIFEST, assignment.manifest())
         for name in [*names, MANIFEST]:
             (folder / name).parent.mkdir(exist_ok=True)
             (draft / name).replace(folder / name)
     return late
+
+
+def _outline(assignment: Assignment) -> tuple:
+    return assignment.title, assignment.columns, [student.id for student in assignment.students]
+
+
+def _has_files(folder: Path, student: Student) -> bool:
+    handout = folder / "handouts" / f"{student.file}.ipynb"
+    paths = (handout, folder / "solutions" / handout.name, folder / "keys" / f"{student.file}.json")
+    return all(map(Path.exists, paths)) and student.stamp.encode() in handout.read_bytes()
 
 
 def _stamp(students: list[Student], secret: str) -> list[Student]:

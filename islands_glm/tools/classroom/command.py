@@ -102,11 +102,10 @@ def _assign(args: argparse.Namespace) -> None:
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from .gradebook import write_results
-    from .grading import grade
+    from .gradebook import update_gradebook
 
-    grades = grade(args.assignment, args.submissions, _students(args))
-    print(*write_results(grades, args.out), sep="\n")
+    said = update_gradebook(args.assignment, args.submissions, args.out, _students(args))
+    print(*said, sep="\n")
 
 
 def _exercises(args: argparse.Namespace) -> None:

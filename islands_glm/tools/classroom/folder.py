@@ -1,5 +1,6 @@
 """An assignment's folder. Grading needs nothing but what is stored here."""
 
+import hashlib
 import json
 import re
 from dataclasses import asdict, dataclass, field
@@ -8,8 +9,9 @@ from typing import Any
 
 from islands_glm.exercises.judging import Key
 
+from .drafts import MANIFEST, finish_moving
+
 FORMAT = 1
-MANIFEST = "assignment.json"
 
 
 @dataclass
@@ -65,6 +67,7 @@ class Assignment:
     @classmethod
     def open(cls, folder: Path) -> "Assignment":
         """Read an existing folder."""
+        finish_moving(folder)
         if not (folder / MANIFEST).is_file():
             raise ValueError(
                 f"{folder} is not an assignment: it has no {MANIFEST}. "
@@ -79,6 +82,17 @@ class Assignment:
         items = [Item(**item) for item in stored["items"]]
         students = [Student(**student) for student in stored["students"]]
         return cls(folder, stored["title"], stored["is_common"], items, students)
+
+    @property
+    def stamp(self) -> str:
+        """Tells this assignment from every other, wherever its folder is moved."""
+        return self.students[0].stamp
+
+    @property
+    def columns(self) -> list[str]:
+        """The gradebook's header."""
+        first = ["student_id", "score", "max_score", "status", "name", "awaiting"]
+        return [*first, *(item.column for item in self.items), "file", "note"]
 
     def manifest(self) -> str:
         """The text of assignment.json."""
@@ -98,6 +112,11 @@ def file_name(student_id: str) -> str:
     safe = re.sub(r"^[.-]|[^\w.@+-]|\.$", "_", student_id)
     is_reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", safe, re.IGNORECASE)
     return "_" * bool(is_reserved) + safe
+
+
+def fingerprint(content: bytes) -> str:
+    """Differs whenever the content does."""
+    return hashlib.sha256(content).hexdigest()
 
 
 def to_json(content: Any) -> str:

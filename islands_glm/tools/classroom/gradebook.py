@@ -1,39 +1,57 @@
-"""Write the gradebook and its reports, keeping whatever the instructor has changed."""
+"""One run of the grader: the gradebook, its reports, the rows to mark and what to say."""
 
 import csv
-import hashlib
 import io
-import json
 from collections.abc import Iterator, Sequence
-from itertools import count
 from pathlib import Path
 
-from islands_glm.messages import counted
+from islands_glm.messages import counted, listing
 
-from .grading import Grades, Result
+from .archive import Archive
+from .folder import Assignment, Student
+from .grading import Grades, Result, grade
 from .marks import COLUMNS, marks_files
+from .outputs import Outputs
 from .pages import commonest_mistakes, render_pages, status_counts
+from .safety import locked, unused, write_whole
+from .submissions import uploads
 
-# Fingerprints of what the last run wrote. A file that differs has been edited since.
-LEDGER = ".written.json"
+LONGEST_ANSWER = 5000  # characters in a cell of the marks file
 
 
-def write_results(grades: Grades, out: Path) -> list[str]:
-    """Write the CSV, a folder of reports beside it and any rows to mark. Returns what to say."""
-    folder = grades.assignment.folder
-    is_marks = out.name.startswith("marks") and out.parent.resolve() == folder.resolve()
-    if out.suffix.lower() != ".csv" or out.is_dir() or is_marks:
-        raise ValueError(f"The gradebook cannot be {out}. Give --out a name such as grades.csv.")
-    reports = out.with_name(f"{out.stem}-reports")
-    files = {reports / name: _encode(page) for name, page in render_pages(grades).items()}
-    kept = _replace_files({out: _gradebook(grades)} | files, reports / LEDGER)
-    _add_rows_to_mark(grades)
+def update_gradebook(
+    folder: Path, submissions: Path, out: Path, roster: list[Student] | None = None
+) -> list[str]:
+    """Add a folder, a zip file or a notebook to the results in `out`. Returns what to say."""
+    assignment = Assignment.open(folder)
+    if roster and not assignment.is_common:
+        raise ValueError(f"{folder} has its roster. To add students, use `assign --add`.")
+    with locked(folder), locked(Outputs(out, assignment).reports):
+        # Both are read again, since another run may have changed them during the wait.
+        assignment = Assignment.open(folder)
+        outputs = Outputs(out, assignment)
+        archive = Archive(outputs.archive, assignment.stamp)
+        is_first = not archive.batches
+        archive.enrol(roster or [])
+        with uploads(submissions, folder, out, outputs.reports) as found:
+            archive.add(submissions, found)
+        grades = grade(assignment, archive)
+        if is_first:
+            outputs.check_nobody_is_lost(
+                {r.student.id for r in grades.results if r.status != "missing"}
+            )
+        archive.save()
+        pages = render_pages(grades)
+        files = {outputs.reports / name: _encode(page) for name, page in pages.items()}
+        kept = outputs.replace({out: _gradebook(grades)} | files)
+        _add_rows_to_mark(grades)
     return [
         *_class_summary(grades),
-        f"Wrote {out}. Feedback for each student and summary.html are in {reports}.",
-        *_marking_advice(grades, reports),
+        *_unenrolled(assignment),
+        f"Wrote {out}. Feedback for each student and summary.html are in {outputs.reports}.",
+        *_marking_advice(grades, outputs.reports),
         *(
-            f"{path} had been changed by hand, so that version is kept as {copy.name}."
+            f"{path} may have been changed by hand, so that version is kept as {copy.name}."
             + f" Marks last only if they are entered in {folder / 'marks.csv'}." * (path == out)
             for path, copy in kept.items()
         ),
@@ -52,27 +70,40 @@ def _gradebook(grades: Grades) -> bytes:
             *(result.file, result.note),
         ]
 
-    header = ["student_id", "score", "max_score", "status", "name", "awaiting"]
-    header += [*(item.column for item in items), "file", "note"]
-    return _as_csv([header, *map(row, grades.results)])
+    return _as_csv([grades.assignment.columns, *map(row, grades.results)])
 
 
 def _add_rows_to_mark(grades: Grades) -> None:
     rows = [
         [
             *(result.student.id, result.student.name, item.column, item.points, None, None),
-            " ".join((answer.writing.text or answer.writing.code).split())[:5000],
-            answer.ref,
+            _one_cell(answer.writing.words),
+            answer.refs[0],
         ]
         for place, item in enumerate(grades.assignment.items)
         for result in grades.results
         for answer in result.answers[place : place + 1]
-        if answer.ref and answer.ref not in grades.marks
+        if answer.refs and not any(ref in grades.marks for ref in answer.refs)
     ]
     first = grades.assignment.folder / "marks.csv"
     # The first file is written even with no rows, as the place to overrule an automatic mark.
     if rows or not marks_files(grades.assignment.folder):
-        _unused(first).write_bytes(_as_csv([COLUMNS, *rows]))
+        write_whole(unused(first), _as_csv([COLUMNS, *rows]))
+
+
+def _one_cell(answer: str) -> str:
+    line = " ".join(answer.split())
+    return line[:LONGEST_ANSWER] + " [The rest is in written.html.]" * (len(line) > LONGEST_ANSWER)
+
+
+def _unenrolled(assignment: Assignment) -> Iterator[str]:
+    keyed = {path.stem for path in (assignment.folder / "keys").glob("[!.]*.json")}
+    enrolled = {student.file for student in assignment.students}
+    if len(keyed) > len(enrolled):
+        yield (
+            f"An `assign --add` did not finish, so {listing(sorted(keyed - enrolled))} have keys "
+            "but are not on the roster. Run it again: their handouts stay as they are."
+        )
 
 
 def _class_summary(grades: Grades) -> Iterator[str]:
@@ -89,7 +120,7 @@ def _class_summary(grades: Grades) -> Iterator[str]:
 
 
 def _marking_advice(grades: Grades, reports: Path) -> Iterator[str]:
-    waiting = sum(bool(a.ref) and a.points is None for r in grades.results for a in r.answers)
+    waiting = sum(bool(a.refs) and a.points is None for r in grades.results for a in r.answers)
     if waiting:
         files = ", ".join(map(str, marks_files(grades.assignment.folder)))
         yield (
@@ -100,29 +131,6 @@ def _marking_advice(grades: Grades, reports: Path) -> Iterator[str]:
         labels = (f"{result.student.id} {item.column}" for item in grades.assignment.items)
         if not result.answers and any(label in grades.marks for label in labels):
             yield f"Your marks for {result.student.id} count once they have a notebook to grade."
-
-
-def _replace_files(files: dict[Path, bytes], ledger: Path) -> dict[Path, Path]:
-    """Write files, first setting aside any that the last run did not leave as they are."""
-
-    def fingerprint(content: bytes) -> str:
-        return hashlib.sha256(content).hexdigest()
-
-    known = set(json.loads(ledger.read_bytes())) if ledger.exists() else set()
-    kept = {}
-    for path, content in files.items():
-        known.add(fingerprint(content))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and fingerprint(path.read_bytes()) not in known:
-            kept[path] = path.rename(_unused(path.with_stem(f"{path.stem}-edited")))
-        path.write_bytes(content)
-    ledger.write_text(json.dumps(sorted(known)), encoding="utf-8")
-    return kept
-
-
-def _unused(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
-    return next(name for name in names if not name.exists())
 
 
 def _as_csv(rows: Sequence[Sequence[str | float | None]]) -> bytes:

@@ -1,26 +1,34 @@
 """Give everyone on the roster a status and, where their notebook allows it, a score."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from functools import partial
+from pathlib import PurePosixPath
 
 from islands_glm.exercises.judging import Key, Verdict
+from islands_glm.messages import listing
 
+from .archive import Archive, File
 from .folder import Assignment, Item, Student
-from .identity import Register, students_named
-from .marks import Mark, read_marks, reference
-from .progress import progress
-from .submissions import Notebook, Writing, read_notebook, uploads
+from .identity import Register, student_named
+from .marks import Mark, read_marks, references
+from .submissions import NOT_A_NOTEBOOK, Notebook
+from .writing import Writing, find_writing
 
 NOT_RUN = "No answer was recorded: this exercise's answer cell failed, was not run or was cleared."
 RUN_AGAIN = "Run all the cells, save the notebook and hand it in again."
 
-Handed = tuple[PurePosixPath, Notebook]
+# One student's files in one batch, and where that batch came from.
+Handed = tuple[str, list[File]]
 
 
 @dataclass
 class Answer:
-    """One student's answer to one question. `points` is None while it awaits a mark."""
+    """One student's answer to one question. `points` is None while it awaits a mark.
+
+    `refs` are the references under which a written answer may stand in a marks file.
+    """
 
     item: Item
     key: Key
@@ -29,7 +37,7 @@ class Answer:
     shown: str = ""
     writing: Writing = field(default_factory=Writing)
     comment: str = ""
-    ref: str = ""
+    refs: tuple[str, ...] = ()
 
 
 @dataclass
@@ -41,6 +49,10 @@ class Result:
     note: str = ""
     file: str = ""
     answers: list[Answer] = field(default_factory=list)
+
+    def remark(self, sentence: str) -> None:
+        """Add to the note."""
+        self.note = f"{self.note} {sentence}".strip()
 
     @property
     def score(self) -> float | None:
@@ -71,55 +83,119 @@ class Grades:
         return total - min((other.awaiting for other in self.results if other.answers), default=0)
 
 
-def grade(folder: Path, submissions: Path, roster: list[Student] | None = None) -> Grades:
-    """Grade a folder, a zip file or a notebook against an assignment's stored keys."""
-    assignment = Assignment.open(folder)
-    if roster and not assignment.is_common:
-        raise ValueError(f"{folder} has its roster. To add students, use `assign --add`.")
-    with uploads(submissions) as found:
-        handed = [(u.path, read_notebook(u)) for u in progress(found, len(found), "Grading")]
-    students = assignment.students
-    if assignment.is_common:
-        named = roster or students_named([upload.path for upload in found if upload.is_notebook])
-        students = [replace(student, stamp=students[0].stamp) for student in named]
-
-    register = Register(students)
+def grade(assignment: Assignment, archive: Archive) -> Grades:
+    """Grade all that has been handed in so far against an assignment's stored keys."""
+    students = _students(assignment, archive)
     owners = {} if assignment.is_common else {student.stamp: student for student in students}
-    by_student: dict[str, list[Handed]] = defaultdict(list)
-    unmatched, misnamed = {}, {}
-    for path, notebook in handed:
-        if sender := register.sender(path, notebook.stamps):
-            by_student[sender.id].append((path, notebook))
-        elif stamps := notebook.stamps & owners.keys():
-            owner = owners[min(stamps)]
-            unmatched[str(path)] = f"It is {owner.id}'s handout. Rename it {owner.file}.ipynb."
-            misnamed[owner.id] = f"{path} is this student's handout, under another name."
-        elif path.suffix.lower() == ".zip":
-            unmatched[str(path)] = "Unpack it, or name it as the submissions."
-        else:
-            unmatched[str(path)] = "Its name fits no one student."
+    register = Register(students)
+    by_file = {student.file.casefold(): student for student in students}
 
-    results = [
-        _grade_student(assignment, student, by_student[student.id], owners)
-        if by_student[student.id]
-        else Result(student, "missing", misnamed.get(student.id, "No file was found."))
-        for student in students
-    ]
+    def sender(file: File) -> Student | None:
+        if assignment.is_common and not archive.roster:
+            return by_file.get(student_named(file.path).file.casefold())
+        return register.sender(file.path, archive.notebook(file).stamps & owners.keys())
+
+    handed: dict[str, list[Handed]] = defaultdict(list)
+    strays: dict[str, list[File]] = {}
+    for source, files in archive.batches:
+        by_student: dict[str | None, list[File]] = defaultdict(list)
+        for file in files:
+            by_student[student.id if (student := sender(file)) else None].append(file)
+        strays[source] = by_student[None]
+        for student_id, own in by_student.items():
+            if student_id is not None:
+                handed[student_id].append((source, own))
+
+    unmatched, hints = {}, {}
+    for file in (file for files in strays.values() for file in files):
+        owner = next(
+            (owners[s] for s in sorted(archive.notebook(file).stamps) if s in owners), None
+        )
+        possible = register.possible(file.path)
+        unmatched[str(file.path)] = _advice(file.path, owner, possible)
+        if owner:
+            hints[owner.id] = f"{file.path} is this student's handout, under another name."
+
+    results = []
+    for student in students:
+        grade_files = partial(_grade_files, assignment, student, archive, owners)
+        if handed[student.id]:
+            results.append(_standing(handed[student.id], grade_files))
+        else:
+            results.append(Result(student, "missing", hints.get(student.id, "No file was found.")))
     marks = read_marks(assignment, students)
     _enter_marks(results, marks)
     return Grades(assignment, results, unmatched, marks)
 
 
-def _grade_student(
-    assignment: Assignment, student: Student, handed: list[Handed], owners: dict[str, Student]
+def _students(assignment: Assignment, archive: Archive) -> list[Student]:
+    if not assignment.is_common:
+        return assignment.students
+    named: dict[str, Student] = {}
+    for file in (file for batch in archive.batches for file in batch.files):
+        if file.fault != NOT_A_NOTEBOOK:
+            student = student_named(file.path)
+            named.setdefault(student.file.casefold(), student)
+    students = archive.roster or named.values()
+    return [replace(student, stamp=assignment.stamp) for student in students]
+
+
+def _advice(path: PurePosixPath, owner: Student | None, possible: list[Student]) -> str:
+    ids = listing(student.id for student in possible)
+    if owner and possible:
+        return f"It is {owner.id}'s handout, but its name suggests {ids}. Name it for its sender."
+    if owner:
+        return f"It is {owner.id}'s handout. Rename it {owner.file}.ipynb."
+    if path.suffix.lower() == ".zip":
+        return "Unpack it, or name it as the submissions."
+    if possible:
+        return f"Its name suggests {ids}, but not for certain. Name it with its sender's id alone."
+    return "Its name fits no one student."
+
+
+def _standing(handed: list[Handed], grade_files: Callable[[list[File]], Result]) -> Result:
+    """The result of a student's latest batch, unless that would lose a score or undo a change."""
+    (source, files), *later = handed
+    result, replaced, remark = grade_files(files), [], ""
+    for new_source, new_files in later:
+        if _copies(new_files) == _copies(files) and result.answers:
+            source = new_source
+            continue
+        new = grade_files(new_files)
+        if result.answers and new_source != source and _copies(new_files) in replaced:
+            remark = f"{result.file} counts, from {source}: it came after {new.file or 'these'}."
+        elif result.answers and not new.answers and new.status != "duplicate":
+            remark = f"The earlier notebook counts, as {new.file} is {new.status!r}."
+        else:
+            remark = f"It replaces {result.file}, from an earlier run." * bool(result.answers)
+            replaced.append(_copies(files))
+            source, files, result = new_source, new_files, new
+    result.remark(remark * bool(result.answers))
+    return result
+
+
+def _copies(files: list[File]) -> list[str]:
+    return sorted(file.copy for file in files if file.fault != NOT_A_NOTEBOOK)
+
+
+def _grade_files(
+    assignment: Assignment,
+    student: Student,
+    archive: Archive,
+    owners: dict[str, Student],
+    files: list[File],
 ) -> Result:
-    notebooks = [(path, n) for path, n in handed if not n.fault or n.fault[0] != "not a notebook"]
+    notebooks = [file for file in files if file.fault != NOT_A_NOTEBOOK]
     results = [
-        replace(_grade_notebook(assignment, student, notebook, owners), file=str(path))
-        for path, notebook in notebooks or handed[:1]
+        replace(_grade_notebook(assignment, student, archive.notebook(f), owners), file=str(f.path))
+        for f in notebooks or files[:1]
     ]
     if len(results) == 1:
-        return results[0]
+        result = results[0]
+        others = [file.path for file in files if file not in notebooks]
+        if others and any(a.item.kind == "written" and not a.writing.text for a in result.answers):
+            result.remark(f"Look for written answers in {listing(others)}.")
+        return result
     each = "; ".join(
         f"{result.file} ({result.status if result.score is None else f'scores {result.score:g}'})"
         for result in results
@@ -144,16 +220,15 @@ def _grade_notebook(
         return Result(student, "never run", f"It holds no recorded answer. {RUN_AGAIN}")
 
     keys = assignment.keys(student)
-    writings = notebook.writing(keys.given)
+    asked = [item.exercise for item in assignment.items if item.kind == "written"]
+    writings = find_writing(notebook.cells, keys.given, asked, assignment.title)
     answers = []
     for item in assignment.items:
         key = keys.questions[item.column]
         if item.kind == "written":
-            writing = writings[item.exercise]
-            # Where code has nothing else to answer, its comments may be the written answer.
-            if writing.text or (writing.code and item.exercise not in checked):
+            if writing := writings[item.exercise]:
                 answer = Answer(item, key, Verdict("written"), None, writing=writing)
-                answer.ref = reference(student, item, writing)
+                answer.refs = references(student, item, writing)
             else:
                 answer = Answer(item, key, key.judge(None), None)
         elif item.exercise not in recorded:
@@ -165,10 +240,16 @@ def _grade_notebook(
             if verdict.outcome not in ("blank", "unreadable"):
                 answer.shown = key.show(recorded[item.exercise][item.name]["value"])
         answers.append(answer)
-    if not_run := [exercise for exercise in checked if exercise not in recorded]:
-        note = f"No answer was recorded for {', '.join(not_run)}."
-        return Result(student, "partly run", note, answers=answers)
-    return Result(student, "graded", answers=answers)
+    not_run = [exercise for exercise in checked if exercise not in recorded]
+    result = Result(student, "partly run" if not_run else "graded", answers=answers)
+    for sentence, exercises in {
+        "No answer was recorded for {}.": not_run,
+        "Nothing was written for {}.": [name for name in asked if not writings[name]],
+        "Some writing may or may not be for {}.": [n for n in asked if writings[n].doubtful],
+    }.items():
+        if exercises:
+            result.remark(sentence.format(", ".join(exercises)))
+    return result
 
 
 def _enter_marks(results: list[Result], marks: dict[str, Mark]) -> None:
@@ -176,16 +257,16 @@ def _enter_marks(results: list[Result], marks: dict[str, Mark]) -> None:
     for result in results:
         for answer in result.answers:
             by_question[answer.item.column].append(answer)
-            for label in (answer.ref, f"{result.student.id} {answer.item.column}"):
+            for label in (*reversed(answer.refs), f"{result.student.id} {answer.item.column}"):
                 if label in marks and marks[label].points is not None:
                     answer.points, answer.comment = marks[label]
     # Blank written answers wait until their question's marking begins, so that until then
     # the whole class is scored out of the same total.
     for answers in by_question.values():
-        written = [answer for answer in answers if answer.ref]
+        written = [answer for answer in answers if answer.refs]
         if not written or any(answer.points is not None for answer in written):
             for answer in answers:
-                if answer.points is None and not answer.ref:
+                if answer.points is None and not answer.refs:
                     answer.points = 0
     for result in results:
         if result.status == "graded" and result.awaiting:

@@ -1,27 +1,16 @@
 """The three files that each student has: a handout, its solution and its keys."""
 
-import re
 from collections.abc import Callable
 from dataclasses import asdict
 
+from islands_glm.exercises import markers
 from islands_glm.exercises.cells import Cell, handout_cells, solution_cells
 from islands_glm.exercises.literals import literal
-from islands_glm.exercises.markers import WRITTEN_TAG
 from islands_glm.exercises.source import Exercise
 from islands_glm.exercises.versions import Version, make_version
 
 from .folder import Student, to_json
 
-INSTRUCTIONS = """\
-1. Run the cell below, which needs the book's package, `islands_glm`. \
-Then, in each exercise, run the first cell to get its data. Add as many \
-cells of your own as you like.
-2. Put each answer in place of its `...` and run that cell. Pass the variable that holds it, or \
-type at least three significant figures. The cell confirms that the answer has the right form, \
-but not that it is right. If you answer twice, the later answer counts.
-3. Your code is not run again: **what is graded is the saved output of the answer cells**. So \
-finish with *Restart Kernel and Run All Cells*, see that no cell failed, and save.
-4. Hand in this `.ipynb` file with its outputs, {naming}."""
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -53,12 +42,12 @@ def _notebook(
     versions: list[Version],
     cells_of: Callable[[Version, int], list[Cell]],
 ) -> str:
-    opening = ["# " + re.sub(r"([\\`*_<>\[\]$&#])", r"\\\1", " ".join(title.split()))]
+    opening = [markers.heading(title)]
     if student.id:
         owner = " · ".join(_as_code(text) for text in (student.name, student.id) if text)
-        opening.append(f"For {owner}. The data in this notebook are yours alone.")
-    naming = "and keep its name" if student.id else "named with your student id"
-    opening.append(INSTRUCTIONS.format(naming=naming))
+        opening.append(markers.OWNER.format(owner))
+    naming = markers.NAMING["own" if student.id else "common"]
+    opening.append(markers.INSTRUCTIONS.format(naming=naming))
     nodes = [_node(Cell("text", "\n\n".join(opening))), _node(_setup(student, versions))]
     for number, version in enumerate(versions, start=1):
         nodes += [_node(cell, version.exercise.id) for cell in cells_of(version, number)]
@@ -82,7 +71,7 @@ def _setup(student: Student, versions: list[Version]) -> Cell:
     }
     return Cell(
         "data",
-        "# Run this cell first: it records your answers\n"
+        f"{markers.SETUP_NOTE}\n"
         "from islands_glm.exercises import Handout\n\n"
         f'homework = Handout("{student.stamp}", {literal(forms)})',
     )
@@ -91,7 +80,7 @@ def _setup(student: Student, versions: list[Version]) -> Cell:
 def _node(cell: Cell, exercise: str = "") -> dict:
     metadata: dict = {} if cell.role == "work" else {"deletable": False}
     if cell.role == "written":
-        metadata[WRITTEN_TAG] = exercise
+        metadata[markers.WRITTEN_TAG] = exercise
     if cell.role == "data":
         metadata["editable"] = False
         # Jupyter folds the cell down to its first line.

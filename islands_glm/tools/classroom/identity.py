@@ -1,9 +1,9 @@
-"""Tell from a file's name who handed it in."""
+"""Tell from a file's name who handed it in, or else that it cannot be told."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -15,16 +15,21 @@ PREFIXES = {
     "blackboard": r"(?P<name>).*_(?P<account>[^_]+)_attempt_\d{4}(-\d\d){5}_?",
     "canvas": r"(?P<name>[^\d_]+)_(late_)?(?P<account>\d+)_\d{2,}_",
 }
+CANVAS_NUMBERS = re.compile(r"_\d{3,}_\d{5,}_$")
 EXTENSION = re.compile(r"(\.ipynb)?\.\w+$")
 COPY_MARK = re.compile(r"( ?\(\d+\)|[ _-]+copy ?\d*)+$", re.IGNORECASE)
 
 
 class Uploader(NamedTuple):
-    """Whose account a file came from, by the word of a learning system."""
+    """Whose account a file came from, by the word of a learning system.
+
+    A student's own hw_2_10_final has the form of Canvas's prefix too, so that is not `is_sure`.
+    """
 
     system: str
     account: str
     name: str
+    is_sure: bool
 
 
 class Register:
@@ -41,45 +46,62 @@ class Register:
                 self.by_name[spelling] += [student] * bool(spelling)
 
     def sender(self, path: PurePosixPath, stamps: set[str]) -> Student | None:
-        """The student who handed in a file. Its stamps only settle a name that fits several."""
-        for candidates in self._candidates(path, stamps):
-            stamped = [student for student in candidates if student.stamp in stamps]
-            for narrowed in (candidates, stamped):
-                if len(narrowed) == 1:
-                    return narrowed[0]
-        return None
+        """The student who handed in a file.
 
-    def _candidates(self, path: PurePosixPath, stamps: set[str]) -> Iterator[list[Student]]:
-        """Whom the path might mean, from the surest sign to the weakest."""
+        `stamps` are those of the personal handouts in it. They settle a name that fits several
+        students, and confirm a number that need not have been an id.
+        """
+        named = self._named(path)
+        if len(named) == 1:
+            return named[0]
+        confirmed = [student for student in self.possible(path) if student.stamp in stamps]
+        return confirmed[0] if len(confirmed) == 1 else None
+
+    def possible(self, path: PurePosixPath) -> list[Student]:
+        """Everyone whom a path might mean."""
+        return self._named(path) or _each_once(self._ids_within(str(path)))
+
+    def _named(self, path: PurePosixPath) -> list[Student]:
+        """Those whom a path names outright."""
         uploader, stem = split_path(path)
         # The account outranks the name, which a student who copies a file may not have changed.
-        if uploader:
-            account = self.by_account.get((uploader.system, uploader.account))
-            yield [account] if account else []
-            yield self.by_name.get(_letters(uploader.name), [])
-            # A short number is more likely part of the student's own name, as in hw_2_007_final.
-            if uploader.system == "blackboard" or (
-                uploader.system == "canvas" and len(uploader.account) > 3
-            ):
-                yield self._with_ids(uploader.account)
-        yield self._with_ids(EXTENSION.sub("", path.name))
+        if uploader and (owners := self._owners(uploader)):
+            return owners
+        if uploader and not uploader.is_sure:
+            uploader, stem = None, EXTENSION.sub("", path.name)
         stem = COPY_MARK.sub("", stem)
         # Canvas numbers a second upload -1, but an id may end that way too.
-        yield self._with_ids(stem, re.sub(r"-\d\d?$", "", stem) if uploader else stem)
-        yield self._with_ids(*reversed(path.parent.parts))
-        yield self._ids_within(_fold(stem))
-        words = re.findall(r"[^\W\d_]+", _fold(stem))
-        runs = (words[start : start + size] for size in (4, 3, 2) for start in range(len(words)))
-        yield from (self.by_name.get(_letters("".join(run)), []) for run in runs if len(run) > 1)
-        # What looked like Canvas's prefix may have been the student's own.
-        yield [student for student in self._ids_within(_fold(path.name)) if student.stamp in stamps]
+        is_canvas = uploader and uploader.system == "canvas"
+        in_file = (
+            self._with_ids(EXTENSION.sub("", path.name))
+            or self._with_ids(stem, re.sub(r"-\d\d?$", "", stem) if is_canvas else stem)
+            # A number among other words may count the homework, the course or the year.
+            or [s for s in self._ids_within(stem) if any(map(str.isalpha, s.id))]
+            + self._names_within(stem)
+        )
+        folders = path.parent.parts
+        in_folders = [student for folder in folders for student in self._names_within(folder)]
+        return _each_once([*in_file, *self._with_ids(*folders), *in_folders])
+
+    def _owners(self, uploader: Uploader) -> list[Student]:
+        owner = self.by_account.get((uploader.system, uploader.account))
+        namesakes = self.by_name.get(_letters(uploader.name), [])
+        if owner and (uploader.is_sure or owner in namesakes):
+            return [owner]
+        with_id = self._with_ids(uploader.account)
+        if uploader.system == "blackboard":  # its account is a username, which may be the id
+            return with_id
+        return [student for student in namesakes if student in with_id] or namesakes
 
     def _ids_within(self, text: str) -> list[Student]:
-        return [
-            student
-            for key, student in self.by_id.items()
-            if key in text and re.search(rf"(?<![^\W_]){re.escape(key)}(?![^\W_])", text)
-        ]
+        runs = _spans(_fold(text), r"[^\W_]+")
+        return [self.by_id[key] for key in _longest(run for run in runs if run in self.by_id)]
+
+    def _names_within(self, text: str) -> list[Student]:
+        words = " ".join(re.findall(r"[^\W\d_]+", _fold(text)))
+        runs = (run for run in _spans(words, r"\S+") if " " in run)
+        names = _longest(run for run in runs if _letters(run) in self.by_name)
+        return [student for name in names for student in self.by_name[_letters(name)]]
 
     def _with_ids(self, *names: str) -> list[Student]:
         keys = dict.fromkeys(_fold(file_name(_fold(name).strip())) for name in names)
@@ -94,24 +116,43 @@ def split_path(path: PurePosixPath) -> tuple[Uploader | None, str]:
             match = re.match(prefix, part, re.IGNORECASE)
             if match and (is_file or system != "canvas"):
                 own = part[match.end() :] if is_file else path.name
-                uploader = Uploader(system, _fold(match["account"]), match["name"])
+                is_sure = system != "canvas" or bool(CANVAS_NUMBERS.search(match[0]))
+                uploader = Uploader(system, _fold(match["account"]), match["name"], is_sure)
                 return uploader, EXTENSION.sub("", own)
     return None, EXTENSION.sub("", path.name)
 
 
-def students_named(paths: list[PurePosixPath]) -> list[Student]:
-    """Stand in for a missing roster with the people whom the files name."""
-    students: dict[str, Student] = {}
-    for path in paths:
-        uploader, stem = split_path(path)
+def student_named(path: PurePosixPath) -> Student:
+    """Stand in for a missing roster with the person whom a file names."""
+    uploader, stem = split_path(path)
+    if uploader and uploader.is_sure:
+        student = Student(uploader.account, uploader.name)
+    else:
+        stem = EXTENSION.sub("", path.name)
         stem = COPY_MARK.sub("", stem).strip() or stem
-        if uploader:
-            student = Student(uploader.account, uploader.name, {uploader.system: uploader.account})
-        else:
-            student = Student(path.parent.name if stem == "common" and path.parent.name else stem)
-        student.file = file_name(_normal(student.id))
-        students.setdefault(_fold(student.file), student)
-    return list(students.values())
+        student = Student(path.parent.name if stem == "common" and path.parent.name else stem)
+    student.file = file_name(_normal(student.id))
+    return student
+
+
+def _spans(text: str, word: str) -> list[str]:
+    """Every stretch of up to ten whole words."""
+    words = list(re.finditer(word, text))
+    return [text[a.start() : b.end()] for i, a in enumerate(words) for b in words[i : i + 10]]
+
+
+def _longest(found: Iterable[str]) -> list[str]:
+    """Leave out 'ann lee' where it is part of 'mary ann lee'."""
+    found = list(found)
+    return [one for one in found if not any(_is_part(one, other) for other in found)]
+
+
+def _is_part(one: str, other: str) -> bool:
+    return one != other and one in _spans(other, r"[^\W_]+")
+
+
+def _each_once(students: list[Student]) -> list[Student]:
+    return list({student.id: student for student in students}.values())
 
 
 def _normal(text: str) -> str:

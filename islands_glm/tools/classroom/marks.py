@@ -1,13 +1,15 @@
 """The marks that an instructor enters. The grader adds files of them, and never changes one."""
 
-import hashlib
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .folder import Assignment, Item, Student
-from .submissions import Writing
+from islands_glm.messages import listing
+
+from .folder import Assignment, Item, Student, fingerprint
+from .writing import Writing
 
 COLUMNS = ["student_id", "name", "question", "out_of", "points", "comment", "answer", "ref"]
 NEEDED = ["student_id", "question", "points", "ref"]
@@ -20,15 +22,24 @@ class Mark(NamedTuple):
     comment: str = ""
 
 
-def reference(student: Student, item: Item, writing: Writing) -> str:
-    """Ties a mark to the very answer that it was given for, whatever a spreadsheet does to ids."""
-    content = ascii((student.id, item.column, writing.text or writing.code))
-    return "w" + hashlib.sha256(content.encode()).hexdigest()[:12]
+def references(student: Student, item: Item, writing: Writing) -> tuple[str, str]:
+    """Ties a mark to the very answer that it was given for, whatever a spreadsheet does to ids.
+
+    The second is what release 0.1 wrote into marks files, from less of the answer.
+    """
+
+    def digest(answer: str) -> str:
+        return fingerprint(ascii((student.id, item.column, answer)).encode())[:12]
+
+    text = "\n\n".join(text for text in dict.fromkeys(writing.texts) if re.search(r"\w", text))
+    return "a" + digest(writing.words), "w" + digest(text or writing.code)
 
 
 def marks_files(folder: Path) -> list[Path]:
     """marks.csv, marks-2.csv and so on, in any form that a spreadsheet saved them."""
-    return sorted(p for p in folder.glob("marks*") if p.suffix.lower() in (".csv", ".xlsx", ".ods"))
+    forms = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+    named = (path for path in folder.iterdir() if path.name.lower().startswith("marks"))
+    return sorted(path for path in named if path.suffix.lower() in forms and path.stat().st_size)
 
 
 def read_marks(assignment: Assignment, students: list[Student]) -> dict[str, Mark]:
@@ -37,13 +48,18 @@ def read_marks(assignment: Assignment, students: list[Student]) -> dict[str, Mar
     marks: dict[str, Mark] = {}
     for path in marks_files(assignment.folder):
         for number, row in _rows(path):
+            if not row["points"]:  # it only says that the answer has been listed
+                marks.setdefault(row["ref"].lower(), Mark(None))
+                continue
             try:
                 if row["question"] not in items:
                     raise ValueError(f"{row['question']!r} is not a column of the gradebook.")
                 points = _points(row["points"], items[row["question"]])
-                label = row["ref"] or f"{_find(row['student_id'], students).id} {row['question']}"
+                label = row["ref"].lower() or (
+                    f"{_find(row['student_id'], students).id} {row['question']}"
+                )
                 earlier = marks.get(label, Mark(None)).points
-                if None not in (earlier, points) and earlier != points:
+                if earlier not in (None, points):
                     raise ValueError(f"another row gives this answer {earlier:g}. Keep one mark.")
             except ValueError as error:
                 raise ValueError(f"{path}, row {number}: {error}") from None
@@ -56,19 +72,23 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     # Not read_table, which may take a row that speaks of a mean or a total for a summary.
     from islands_glm.tools.tables.files import open_grid
 
-    header, *rows = open_grid(path, COLUMNS, sheet=None, text=True).rows or [[]]
-    header = [name.strip() for name in header]
-    if missing := [name for name in NEEDED if name not in header]:
-        raise ValueError(f"The first row of {path} has lost the column {missing[0]}. Put it back.")
-    for number, cells in enumerate(rows, start=2):
-        row = dict.fromkeys(header, "") | dict(zip(header, map(str.strip, cells), strict=False))
-        if row["question"] or row["student_id"]:
-            yield number, row
+    grid = open_grid(path, COLUMNS, sheet=None, text=True).rows
+    rows = enumerate(grid, start=1)
+    for _, cells in rows:  # a title may stand above the header
+        header = ["_".join(cell.lower().split()) for cell in cells]
+        if all(header.count(name) == 1 for name in NEEDED):
+            break
+    else:
+        if len(grid) > 1:  # a lone header that was cut short has lost no mark
+            raise ValueError(f"{path} needs one column each headed {listing(NEEDED)}.")
+    for number, cells in rows:
+        yield (
+            number,
+            dict.fromkeys(header, "") | dict(zip(header, map(str.strip, cells), strict=False)),
+        )
 
 
-def _points(text: str, item: Item) -> float | None:
-    if not text:
-        return None
+def _points(text: str, item: Item) -> float:
     try:
         points = float(text.replace(",", "."))
     except ValueError:

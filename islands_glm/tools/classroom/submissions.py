@@ -10,10 +10,11 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from islands_glm.exercises.markers import DATA_NOTE, PROMPT, RECORD_TYPE, WRITTEN_TAG
+from islands_glm.exercises.markers import RECORD_TYPE, WRITTEN_TAG
 
 MOST_MEGABYTES = 25
 MOST_FILES = 50_000
+MOST_PRINTED = 20_000  # characters shown of one cell's output
 STAMP = re.compile(r'Handout\(\s*"([0-9a-f]{16})"')
 
 
@@ -23,10 +24,16 @@ class Upload(NamedTuple):
     path: PurePosixPath
     open: Callable[[], IO[bytes]]
 
-    @property
-    def is_notebook(self) -> bool:
-        """Some browsers save a notebook as .ipynb.json or .ipynb.txt."""
-        return bool(re.search(r"\.ipynb(\.json|\.txt)?$", self.path.name, re.IGNORECASE))
+
+class Fault(NamedTuple):
+    """Why a file cannot be graded."""
+
+    status: str
+    reason: str
+
+
+NOT_A_NOTEBOOK = Fault("not a notebook", "Only an .ipynb file holds the recorded answers.")
+CORRUPT = Fault("corrupt", "It cannot be read as a notebook. Save it again from Jupyter.")
 
 
 class Record(NamedTuple):
@@ -38,28 +45,22 @@ class Record(NamedTuple):
     answers: dict
 
 
-class TextCell(NamedTuple):
-    """A cell without its outputs. `answers` is the exercise whose written answer it holds."""
+class Cell(NamedTuple):
+    """`tag` is the exercise whose written answer the cell was handed out for."""
 
     source: str
-    is_code: bool
-    answers: str
-
-
-class Writing(NamedTuple):
-    """A written answer, and the code that stands with it."""
-
-    text: str = ""
-    code: str = ""
+    is_code: bool = False
+    tag: str = ""
+    printed: str = ""
 
 
 @dataclass
 class Notebook:
-    """What grading needs of a file. `fault` is a status and a reason, if it cannot be read."""
+    """What grading needs of a file."""
 
-    fault: tuple[str, str] | None = None
+    fault: Fault | None = None
     records: list[Record] = field(default_factory=list)
-    cells: list[TextCell] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)
 
     @property
     def stamps(self) -> set[str]:
@@ -77,37 +78,21 @@ class Notebook:
                 entries.update({name: entry for name, entry in record.answers.items() if entry})
         return latest
 
-    def writing(self, given: dict[str, list[str]]) -> dict[str, Writing]:
-        """All that the student added under each exercise's heading, or in its own answer cell."""
-        headings = {lines[0]: exercise for exercise, lines in given.items()}
-        found: dict[str, tuple[list, list]] = {exercise: ([], []) for exercise in given}
-        section = ""
-        for cell in self.cells:
-            lines = cell.source.splitlines()
-            opened = next((headings[line] for line in lines if line in headings), "")
-            section = opened or section
-            exercise = cell.answers if cell.answers in given else section
-            if not exercise or cell.source.startswith((DATA_NOTE, "homework.answer(")):
-                continue
-            new = [line for line in lines if line.strip() and line not in given[exercise]]
-            text, code = found[exercise]
-            if cell.is_code and not cell.answers:
-                code += [cell.source] * bool(new)
-            else:
-                own = "\n".join(new) if opened else cell.source
-                own = own.replace(f"*{PROMPT}*", "").replace(PROMPT, "")
-                text += [own.strip()] * bool(re.search(r"\w", own))
-        return {
-            exercise: Writing(*("\n\n".join(dict.fromkeys(pieces)) for pieces in both))
-            for exercise, both in found.items()
-        }
-
 
 @contextmanager
-def uploads(place: Path) -> Iterator[list[Upload]]:
-    """The files in a folder (at any depth) or a zip file, or else a single file."""
+def uploads(place: Path, *own: Path) -> Iterator[list[Upload]]:
+    """The files in a folder (at any depth) or a zip file, or else a single file.
+
+    The grader's `own` files and folders are no submissions, if they lie within the folder.
+    """
     if place.is_dir():
-        paths = (path for path in place.rglob("*") if path.is_file())
+        place = place.resolve()
+        within = [path for path in map(Path.resolve, own) if place in path.parents]
+        paths = (
+            path
+            for path in place.rglob("*")
+            if path.is_file() and not any(map(path.is_relative_to, within))
+        )
         yield _visible(
             Upload(PurePosixPath(*path.relative_to(place).parts), partial(_open, path))
             for path in paths
@@ -133,32 +118,50 @@ def uploads(place: Path) -> Iterator[list[Upload]]:
         )
 
 
-def read_notebook(upload: Upload) -> Notebook:
-    """Read one file. Whatever is wrong with it becomes its fault, and never stops the batch."""
-    if not upload.is_notebook:
-        return Notebook(("not a notebook", "Only an .ipynb file holds the recorded answers."))
+def read_upload(upload: Upload) -> bytes | Fault:
+    """A notebook's bytes. Whatever is wrong with one file never stops the batch."""
+    # Some browsers save a notebook as .ipynb.json or .ipynb.txt.
+    if not re.search(r"\.ipynb(\.json|\.txt)?$", upload.path.name, re.IGNORECASE):
+        return NOT_A_NOTEBOOK
     try:
         with upload.open() as file:
             content = file.read(MOST_MEGABYTES * 10**6 + 1)
-        if len(content) > MOST_MEGABYTES * 10**6:
-            advice = "Clear the largest outputs, but not those of the answer cells."
-            return Notebook(("too large", f"It is over {MOST_MEGABYTES} MB. {advice}"))
-        notebook = Notebook()
+    except Exception:  # each kind of compression has errors of its own
+        return CORRUPT
+    if len(content) > MOST_MEGABYTES * 10**6:
+        advice = "Clear the largest outputs, but not those of the answer cells."
+        return Fault("too large", f"It is over {MOST_MEGABYTES} MB. {advice}")
+    return content
+
+
+def read_notebook(content: bytes) -> Notebook:
+    """The cells and the recorded answers."""
+    notebook = Notebook()
+    try:
         for cell in json.loads(content)["cells"]:
             tag = str(cell.get("metadata", {}).get(WRITTEN_TAG, ""))
-            notebook.cells.append(
-                TextCell("".join(cell["source"]), cell["cell_type"] == "code", tag)
-            )
+            printed = ""
             for output in cell.get("outputs", []):
                 if saved := output.get("data", {}).get(RECORD_TYPE):
                     names = str(saved["stamp"]), str(saved["exercise"])
                     notebook.records.append(
                         Record(float(saved["time"]), *names, dict(saved["answers"]))
                     )
-    except Exception:
-        # A file can be broken in its zip entry, its bytes, its JSON or its layout.
-        return Notebook(("corrupt", "It cannot be read as a notebook. Save it again from Jupyter."))
+                elif len(printed) <= MOST_PRINTED:
+                    printed += _printed(output)
+            if len(printed) > MOST_PRINTED:
+                printed = printed[:MOST_PRINTED] + "\n[The rest is in the notebook.]"
+            source = "".join(cell["source"])
+            notebook.cells.append(Cell(source, cell["cell_type"] == "code", tag, printed.strip()))
+    except Exception:  # a file can be broken in its bytes, its JSON or its layout
+        return Notebook(CORRUPT)
     return notebook
+
+
+def _printed(output: dict) -> str:
+    data = output.get("data", {})
+    shown = data.get("text/markdown") or data.get("text/plain", "")
+    return "".join(output.get("text") or [*shown, "\n"])
 
 
 def _open(path: Path) -> IO[bytes]:
