@@ -2,12 +2,15 @@
 import { Figure } from "./figure.js";
 
 const PAUSE_MS = 150;
+// JupyterLab puts a widget, living or not, in a panel; other outputs are not panels.
+const AFTER_A_WIDGET = ".jp-OutputArea-child:has(.jp-OutputArea-output.lm-Panel) + *";
 
 export function mountAll() {
   for (const still of document.querySelectorAll(".ig-live > .ig-still")) {
     const element = still.parentElement;
     const data = element.querySelector('script[type="application/json"]');
     if (!data) continue; // an untrusted notebook strips scripts, and the picture stays
+    if (element.closest(AFTER_A_WIDGET)) continue; // in Jupyter, it is the widget that moves
     still.remove();
     new Figure(element, JSON.parse(data.textContent));
   }
@@ -16,6 +19,8 @@ export function mountAll() {
 export function renderWidget({ model, el }) {
   const element = el.appendChild(document.createElement("div"));
   element.className = "ig-live";
+  // This rule leaves the page with the widget, and is not saved, so the twin then shows again.
+  el.appendChild(document.createElement("style")).textContent = `.${model.get("_twin")}{display:none}`;
   let waiting;
   const tellPython = () => {
     clearTimeout(waiting);

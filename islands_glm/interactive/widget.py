@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping
 from html import escape
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import anywidget
 import numpy as np
 import traitlets
+from IPython.display import display
 
 from ..palette import SHADES
 from .controls import Control
@@ -20,6 +22,7 @@ from .text import spell
 
 STATIC = Path(__file__).parent / "static"
 RENDERER = (STATIC / "renderer.js").read_text(encoding="utf-8")
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # How the book, JupyterLab, VS Code and Colab each announce a dark theme.
 DARK_PAGE = ':is([data-theme="dark"],[data-jp-theme-light="false"],.vscode-dark,[theme="dark"])'
 
@@ -59,6 +62,7 @@ class LiveFigure(anywidget.AnyWidget):
     _css = _stylesheet()
     _spec: Any = traitlets.Dict().tag(sync=True)
     _positions: Any = traitlets.Dict().tag(sync=True)
+    _twin: Any = traitlets.Unicode().tag(sync=True)  # the CSS class of this figure's HTML twin
     values: Any = traitlets.Dict()
 
     def __init__(
@@ -76,7 +80,7 @@ class LiveFigure(anywidget.AnyWidget):
         spec |= record(draw, controls)
         starts = {name: control.start for name, control in controls.items()}
         self._opening_scene: Scene = trace(draw, controls, starts)
-        super().__init__(_spec=spec, _positions=starts)
+        super().__init__(_spec=spec, _positions=starts, _twin=f"ig-twin-{uuid4().hex}")
 
     def scene(self) -> Scene:
         """The figure at the current values, computed by numpy itself."""
@@ -99,14 +103,22 @@ class LiveFigure(anywidget.AnyWidget):
             f'<div class="ig-live"><style>{self._css}</style><div class="ig-still">'
             f'<p class="ig-title">{escape(self._spec["title"])}</p>'
             f"{picture}<p>{escape(readouts)}<em>This is a still picture. "
-            "To move it, allow scripts or, in Jupyter, run the cell.</em></p></div>"
+            "To move it in a notebook, run this cell and all the cells above it. "
+            "On a web page, allow scripts.</em></p></div>"
             f'<script type="application/json">{data}</script>'
             f"<script>{RENDERER}IslandsLive.mountAll();</script></div>"
         )
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        return {**data, "text/html": self.to_html(), "text/plain": repr(self)}, metadata
+    def _ipython_display_(self) -> None:
+        """Show the widget, and then its HTML twin, which the widget hides while it is on view.
+
+        They are two outputs because Jupyter shows only one form of each, and prefers a widget
+        even when its kernel has gone.
+        """
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        display({WIDGET_VIEW: data[WIDGET_VIEW]}, metadata=metadata, raw=True)
+        twin = f'<div class="ig-twin {self._twin}">{self.to_html()}</div>'
+        display({"text/html": twin, "text/plain": repr(self)}, raw=True)
 
     def __repr__(self) -> str:
         return f"<Live figure: {self._spec['title'] or ', '.join(self.controls)}>"

@@ -1,5 +1,6 @@
 """Live figures in a real JupyterLab and a real Jupyter Notebook."""
 
+import nbclient
 import nbformat
 import numpy as np
 import pytest
@@ -8,8 +9,6 @@ from live_probe import FAULTS, marks_of
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from real_jupyter import PATIENCE_MS
-
-import islands_glm as ig
 
 CELLS = [
     "import numpy as np, islands_glm as ig\n"
@@ -40,7 +39,7 @@ def page(browser):
 @pytest.mark.parametrize("interface", ["lab/tree", "notebooks"])
 def test_keys_move_the_figure_and_python_reads_and_sets_its_values(page, jupyter, interface):
     jupyter.open(page, f"{interface[:3]}.ipynb", CELLS, interface)
-    element = jupyter.run(page, 0).locator(".ig-live")
+    element = jupyter.run(page, 0).locator(".ig-live:has(.ig-controls)")
     intercept, slope = (element.get_by_role("slider", name=name) for name in ("b0", "b1"))
     intercept.press("ArrowRight", timeout=PATIENCE_MS)
     page.keyboard.press("ArrowUp")  # Jupyter's own key for "the cell above"
@@ -59,14 +58,49 @@ def test_keys_move_the_figure_and_python_reads_and_sets_its_values(page, jupyter
     expect(slope).to_have_value("1")
 
 
+@pytest.mark.parametrize("interface", ["lab/tree", "notebooks"])
+def test_a_reopened_notebook_shows_the_still_picture_until_it_is_run(page, jupyter, interface):
+    name = f"reopened-{interface[:3]}.ipynb"
+    slider = "import ipywidgets\nipywidgets.IntSlider()"
+    jupyter.open(page, name, [CELLS[0], slider], interface)
+    notebook = page.locator(".jp-Notebook")
+    still, controls = notebook.locator(".ig-still"), notebook.locator(".ig-controls")
+
+    def run_all():
+        jupyter.run(page, 0)
+        jupyter.run(page, 1)
+        expect(notebook.get_by_role("slider")).to_have_count(3, timeout=PATIENCE_MS)
+        expect(controls).to_be_visible()
+        expect(still).to_have_count(1)
+        expect(still).to_be_hidden()
+
+    run_all()
+    page.evaluate(
+        """async () => {
+            const { context } = jupyterapp.shell.currentWidget;
+            await context.save();
+            await context.sessionContext.shutdown();
+        }"""
+    )
+    jupyter.reopen(page, name, interface)
+    # Wait until Jupyter has given up on both widgets.
+    expect(notebook.get_by_text("model not found")).to_have_count(2, timeout=PATIENCE_MS)
+    assert "model not found" not in notebook.inner_text()
+    expect(still.locator("img")).to_be_visible()
+    expect(still).to_contain_text("run this cell and all the cells above it")
+    lost = notebook.get_by_text("model not found").last
+    assert "run this cell" in lost.evaluate("lost => getComputedStyle(lost, '::before').content")
+    run_all()
+
+
 def test_an_untrusted_notebook_shows_the_still_picture(page, jupyter):
-    twin = ig.live(lambda a: a * np.arange(5), a=(0, 2)).to_html()
-    output = nbformat.v4.new_output("display_data", {"text/html": twin})
-    cell = nbformat.v4.new_code_cell("figure", outputs=[output])
-    jupyter.open(page, "untrusted.ipynb", nbformat.v4.new_notebook(cells=[cell]))
+    saved = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELLS[0])])
+    nbclient.execute(saved, store_widget_state=False)
+    jupyter.open(page, "untrusted.ipynb", saved)
     area = page.locator(".jp-OutputArea")
     expect(area).to_contain_text("still picture", timeout=PATIENCE_MS)
     assert area.locator("img").evaluate("picture => picture.naturalWidth") > 500
+    assert area.inner_text().strip().startswith("This is a still picture")
     assert "IslandsLive" not in area.inner_text()
 
 

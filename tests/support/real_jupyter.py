@@ -23,6 +23,10 @@ class Jupyter:
             notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, notebook)])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / name)
+        self.reopen(page, name, interface)
+
+    def reopen(self, page, name, interface="lab/tree"):
+        """Open a notebook as it was last saved, and wait for its kernel."""
         page.goto(f"{self.address}{interface}/{name}?token={self.token}&reset", timeout=PATIENCE_MS)
         page.wait_for_function(
             """name => {
