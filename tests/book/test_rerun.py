@@ -109,11 +109,13 @@ def shown(cell):
 def test_each_cell_gives_the_same_output_after_run_all(source, site):
     notebook = nbformat.read(site / "notebooks" / f"{source.stem}.ipynb", as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.id != "install"]
-    # Backwards, so that no cell is helped by a rerun of those above it.
-    cells = [deepcopy(cell) for cell in [*code, *reversed(code)]]
+    # Backwards, so that no cell is helped by a rerun of those above it; and twice, in case one
+    # is harmed by it.
+    cells = [deepcopy(cell) for cell in code + 2 * code[::-1]]
     for place, cell in enumerate(cells):
         cell.id = f"run-{place}"
         cell.metadata.setdefault("tags", [])
     ran = run_code(cells, source.name)
-    for first, again in zip(ran[: len(code)], reversed(ran), strict=False):
+    firsts, reruns = ran[: len(code)], ran[len(code) :]
+    for first, again in zip(2 * firsts[::-1], reruns, strict=True):
         assert shown(again) == shown(first), f"This cell changed:\n\n{first.source}"
