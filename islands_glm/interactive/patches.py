@@ -13,7 +13,7 @@ from .distributions import DENSITIES, traced_density
 from .tracer import holds_traced, matrix_product
 
 # These are patched only to be refused by name.
-OTHER_METHODS = ("cdf", "logcdf", "sf", "logsf", "ppf", "isf", "rvs", "stats", "interval")
+OTHER_METHODS = ("cdf", "logcdf", "sf", "logsf", "ppf", "isf", "rvs", "mean", "var", "std")
 _one_at_a_time = threading.RLock()
 
 

@@ -15,6 +15,7 @@ from .patches import patched_libraries
 from .recording import trace
 from .refusals import TraceError, refuse
 from .stand_ins import StandIns
+from .sums import shorten_sums
 from .tracer import Traced, as_array
 
 MAX_POINTS = 200_000
@@ -93,7 +94,9 @@ class ReadersFunction:
         def call(**values: Any) -> Results:
             stand_in = StandIns()
             arguments = {name: stand_in(v) for name, v in (self.arguments | values).items()}
-            return self._call(stand_in(self.function), arguments)
+            results = self._call(stand_in(self.function), arguments)
+            shorten_sums(sum(results.values(), ()))
+            return results
 
         try:
             with patched_libraries(), contextlib.redirect_stdout(io.StringIO()):

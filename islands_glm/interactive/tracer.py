@@ -118,7 +118,8 @@ class Traced(NDArrayOperatorsMixin):
 
     def __getattr__(self, name: str) -> Any:
         if name in ("values", "to_numpy") and self.labels:
-            return _operand(self) if name == "values" else lambda: _operand(self)
+            array = _operand(self)
+            return array if name == "values" else lambda dtype=self.dtype: array.astype(dtype)
         raise AttributeError(f"a slider's value has no `.{name}`")
 
     def __len__(self) -> int:
@@ -251,7 +252,7 @@ def lift(item: Any) -> Any:
         return item
     if isinstance(item, list | tuple):
         return np.stack([_operand(part) for part in item])
-    joined = np.broadcast_to(_side_by_side(np.ravel(item).tolist(), {}), (item.size,))
+    joined = np.broadcast_to(side_by_side(np.ravel(item).tolist(), {}), (item.size,))
     return _labelled(joined.reshape(item.shape), labels_of(item))
 
 
@@ -279,7 +280,7 @@ def in_order(results: Iterable[Any], known: Container[int] = ()) -> list[Traced]
     return list(done.values())
 
 
-def _side_by_side(items: list[Any], seen: dict[tuple[int, ...], Any]) -> Any:
+def side_by_side(items: list[Any], seen: dict[tuple[int, ...], Any]) -> Any:
     """Single numbers that were each computed in the same way, as steps on whole arrays."""
     first, key = items[0], tuple(map(id, items))
     if len(set(key)) == 1:
@@ -290,7 +291,7 @@ def _side_by_side(items: list[Any], seen: dict[tuple[int, ...], Any]) -> Any:
             seen[key] = np.array(items)
         elif len(ops) == 1 and first.op in PRIMITIVES:
             columns = zip(*(item.args for item in items), strict=True)
-            operands = tuple(_side_by_side(list(column), seen) for column in columns)
+            operands = tuple(side_by_side(list(column), seen) for column in columns)
             seen[key] = Traced(first.op, operands, [item.value for item in items])
             if not any(np.ndim(operand) for operand in operands):
                 seen[key] = first

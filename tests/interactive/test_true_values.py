@@ -316,6 +316,17 @@ def test_a_matrix_times_a_list_is_a_few_steps_at_any_size(rows):
     assert len(figure._spec["steps"]) < 20
 
 
+def test_the_sum_of_a_matrix_times_a_list_is_a_few_steps():
+    design, y = np.random.default_rng(0).normal(size=(500, 2)), np.arange(500)
+
+    def mean_square(a, b):
+        return ((y - design @ [a, b]) ** 2).mean()
+
+    figure = ig.live(mean_square, **SLIDERS)
+    assert len(figure._spec["steps"]) < 40
+    assert_allclose(recorded(figure)({"a": -2, "b": 3})[0], mean_square(-2, 3))
+
+
 @pytest.mark.parametrize("pair", [False, True])
 def test_an_unsorted_x_is_drawn_from_left_to_right(pair):
     mixed = np.random.default_rng(0).permutation(x)
