@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 
-from ..families import Family
 from .labels import with_labels
 from .recipes import JOINERS
 from .refusals import refuse
@@ -28,6 +27,7 @@ LIBRARIES = (
     str(Path(__file__).parents[1]),
     "<frozen",
 )
+OUR_FORMULAS = ("islands_glm.families", "islands_glm.likelihoods")
 LONGEST_LIST = 100  # of functions or distributions; a longer one is data
 
 
@@ -52,7 +52,7 @@ def _type_test(test: Callable[..., Any]) -> Callable[..., Any]:
 
 def _array(item: Any, dtype: Any = None, copy: Any = True) -> Any:
     array = as_array(item).copy() if copy else as_array(item)
-    return array if dtype is None or array.dtype == dtype else array.astype(dtype)
+    return array if dtype is None or array.value.dtype == dtype else array.astype(dtype)
 
 
 # The functions of numpy that never ask their arguments what to do.
@@ -84,7 +84,7 @@ class _Lifting:
             return function(*args, **kwargs)
         if name in JOINERS:
             return function([lift(part) for part in args[0]], *args[1:], **kwargs)
-        # A family drops the labels of a Series.
+        # A distribution drops the labels of a Series.
         convert = _unlabelled if isinstance(function, type) else lift
         kwargs = {key: value if key == "out" else convert(value) for key, value in kwargs.items()}
         return UNASKED.get(name, function)(*map(convert, args), **kwargs)
@@ -139,10 +139,10 @@ class StandIns:
             if all(a is b for a, b in zip(old, new, strict=True)):
                 return item
             return type(item)(zip(item, new, strict=True) if isinstance(item, dict) else new)
-        if isinstance(item, type):
-            return _Lifting(item) if issubclass(item, Family) else item
-        is_numpys = callable(item) and str(getattr(item, "__module__", "")).startswith("numpy")
-        return _Lifting(item) if is_numpys or isinstance(item, np.ufunc) else item
+        home = str(getattr(item, "__module__", "")) if callable(item) else ""
+        is_numpys = home.startswith("numpy") and not isinstance(item, type)
+        lifts = is_numpys or isinstance(item, np.ufunc) or home.startswith(OUR_FORMULAS)
+        return _Lifting(item) if lifts else item
 
     def _function(self, function: FunctionType) -> FunctionType:
         names, originals = _names_used(function.__code__), function.__globals__

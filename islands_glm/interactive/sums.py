@@ -19,7 +19,8 @@ def shorten_sums(results: Iterable[Any]) -> None:
     uses = Counter(id(arg) for step in steps for arg in step.args)
     absorbed: set[int] = set()
     for step in reversed(steps):
-        rest, terms = step, []
+        rest: Any = step
+        terms: list[Any] = []
         while isinstance(rest, Traced) and rest.op == "add" and not rest.ndim:
             if id(rest) in absorbed or (terms and uses[id(rest)] > 1):
                 break

@@ -79,7 +79,6 @@ class Traced(NDArrayOperatorsMixin):
     shape = property(lambda self: self.value.shape)
     ndim = property(lambda self: self.value.ndim)
     size = property(lambda self: self.value.size)
-    dtype = property(lambda self: self.value.dtype)
     T = property(_method(np.transpose))
     sum, prod, mean = _statistic(np.sum), _statistic(np.prod), _statistic(np.mean)
     cumsum, cumprod = _statistic(np.cumsum), _statistic(np.cumprod)
@@ -117,6 +116,10 @@ class Traced(NDArrayOperatorsMixin):
         return self.round().astype(int) if digits is None else self.round(digits)
 
     def __getattr__(self, name: str) -> Any:
+        if name == "dtype" and self.ndim:  # like a Python float, a single number has none
+            return self.value.dtype
+        if name in ("exp", "log", "sqrt"):  # how numpy applies these to an array of objects
+            return partial(getattr(np, name), self)
         if name in ("values", "to_numpy") and self.labels:
             array = _operand(self)
             return array if name == "values" else lambda dtype=self.dtype: array.astype(dtype)

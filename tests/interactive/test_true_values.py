@@ -46,6 +46,11 @@ def helper(beta):
     return np.exp(X @ beta)
 
 
+class Model:
+    def __call__(self, a, b):
+        return np.exp(X @ [a, b])
+
+
 def imports_inside(a, b):
     import numpy
     from scipy.stats import poisson
@@ -106,6 +111,7 @@ WORKS = [
     lambda a, b: np.prod(stats.poisson.pmf(20 * k, b + 1)),
     lambda a, b: stats.nbinom(n=b, p=b / (b + np.exp(a))).pmf(range(9)),
     lambda a, b: PMF(k, b) + FROZEN.pdf(x - a) + MODELS["Poisson"].pmf(k, MODELS["f"](X @ [a, b])),
+    Model(),
     functools.partial(lambda a, b, base: base ** (X @ [a, b]), base=2),
     imports_inside,
     adds_in_place,
