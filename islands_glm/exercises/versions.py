@@ -16,12 +16,12 @@ import numpy as np
 import pandas as pd
 
 from .forms import Form, flatten
+from .inline import insert_values
 from .judging import Key, round_figures
 from .literals import literal
 from .source import Block, Exercise, Question
 
 IMPORTS = "import numpy as np\nimport pandas as pd\n\nimport islands_glm as ig"
-EVAL = re.compile(r"\{eval\}`([^`]+)`")
 MOST_DRAWS = 100
 # Data with this secret are the book's own, which everyone shares.
 PUBLIC = ""
@@ -192,7 +192,7 @@ def _check_apart(key: Key, question: Question) -> None:
 
 
 def _fill(text: str, names: Names) -> str:
-    return EVAL.sub(lambda match: str(_evaluate(" ".join(match[1].splitlines()), names)), text)
+    return insert_values(text, lambda expression: _evaluate(expression, names))
 
 
 def _evaluate(expression: str, names: Names) -> Any:

@@ -1,6 +1,5 @@
 """Read the book's pages as notebooks, and fill them with the results of their code."""
 
-import re
 from copy import deepcopy
 from pathlib import Path
 
@@ -9,8 +8,8 @@ from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-EVAL = re.compile(r"(?<!`)\{eval\}(`+)(?P<expression>.+?)\1", re.DOTALL)
-HYPHEN_AS_MINUS = re.compile(r"(?<![\w.%)])-(?=\d)")
+from islands_glm.exercises.inline import expressions_in, insert_values
+
 OWN_CELL = "page-"  # starts the id of each cell that stands in the page's own file
 TAGS_FOR_RUNNING = {"raises-exception", "needs-kernel"}
 KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -47,8 +46,7 @@ def code_of(page: NotebookNode) -> list[NotebookNode]:
             tags = sorted(TAGS_FOR_RUNNING.intersection(cell.metadata.get("tags", [])))
             code.append(new_code_cell(cell.source, metadata={"tags": tags}))
         elif cell.cell_type == "markdown":
-            for role in EVAL.finditer(cell.source):
-                expression = role["expression"].replace("\n", " ").strip()
+            for expression in expressions_in(cell.source):
                 code.append(new_code_cell(f'print({expression}, end="")', metadata={"tags": []}))
     for position, cell in enumerate(code):
         cell.id = f"code-{position}"
@@ -60,14 +58,13 @@ def fill_in(page: NotebookNode, executed: list[NotebookNode]) -> NotebookNode:
     page = deepcopy(page)
     results = iter(deepcopy(executed))
 
-    def next_value(_: re.Match[str]) -> str:
-        printed = "".join(output.get("text", "") for output in next(results).outputs)
-        return HYPHEN_AS_MINUS.sub("−", printed)
+    def next_value(_: str) -> str:
+        return "".join(output.get("text", "") for output in next(results).outputs)
 
     count = 0
     for cell in page.cells:
         if cell.cell_type == "markdown":
-            cell.source = EVAL.sub(next_value, cell.source)
+            cell.source = insert_values(cell.source, next_value)
         elif cell.cell_type == "code":
             cell.execution_count = count = count + 1
             cell.outputs = next(results).outputs

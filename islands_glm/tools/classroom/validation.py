@@ -11,8 +11,9 @@ from dataclasses import dataclass
 
 from islands_glm.exercises.answers import Handout, Response
 from islands_glm.exercises.cells import Cell, handout_cells, solution_cells
+from islands_glm.exercises.inline import EVAL
 from islands_glm.exercises.source import Exercise, Question
-from islands_glm.exercises.versions import EVAL, Version, make_version
+from islands_glm.exercises.versions import Version, make_version
 
 NOT_PLAIN = re.compile(r"\{(?!eval)[a-z:-]+\}`|(```|:::)\{|\]\([\w./-]+\.md|^#+ ", re.MULTILINE)
 MATHS = re.compile(r"\$[^$]+\$|\\[a-z]{2,}")
