@@ -23,6 +23,7 @@ from chromium import gzipped_kilobytes, launch_chromium, open_page
 
 LOADED = "performance.getEntriesByType('navigation')[0].loadEventEnd"
 EDITED = "chapters/03-likelihood.md"
+CLASSROOM = "islands_glm/tools/classroom/grading.py"
 
 
 def timed(book, *arguments):
@@ -62,11 +63,15 @@ def time_builds(book):
     rows = {"Cold build": cold, "Its pages' running times, added up": sum(runs.values())}
     for change, addition in {
         "prose": "A new sentence.",
+        "headings": "## A new heading",
         "code": "```{code-cell} ipython3\n1 + 1\n```",
     }.items():
         with (book / EDITED).open("a", encoding="utf-8") as chapter:
             chapter.write(f"\n{addition}\n")
         rows[f"Build after editing one chapter's {change}"] = timed(book, *command, "build")[0]
+    with (book / CLASSROOM).open("a", encoding="utf-8") as module:
+        module.write("# A change.\n")
+    rows["Build after editing the classroom's code"] = timed(book, *command, "build")[0]
     rows["`notebooks` after a build"] = timed(book, *command, "notebooks", "notebooks")[0]
     print("\n| Command | Seconds |\n|---|--:|")
     for name, seconds in rows.items():

@@ -26,6 +26,9 @@ def test_only_what_changed_is_run_again_and_nothing_stays_stale(book):
     assert "It is 48" in book.built("notebooks/second.ipynb")
     assert "We found 196" in book.built("chapters/first.html")
 
+    book.edit("islands_glm/tools/classroom/grading.py", "\nfrom ", "\nfrom  ")
+    assert pages_run(book.build()) == set()
+
     last_row = (book.root / "data/prussian.csv").read_text().splitlines()[-1]
     book.edit("data/prussian.csv", last_row, "1000" + last_row[last_row.index(",") :])
     book.build()
@@ -34,6 +37,27 @@ def test_only_what_changed_is_run_again_and_nothing_stays_stale(book):
     book.edit("islands_glm/palette.py", "#0072b2", "#123456")
     book.build()
     assert "drawn in #123456" in book.built("chapters/first.html")
+
+
+def test_an_edit_rewrites_one_page_unless_the_others_show_it(book):
+    def written():
+        return (book.root / "_build/html/chapters/second.html").stat().st_mtime_ns
+
+    book.edit("chapters/second.md", "# Second", "# Second\n\nSee [](first.md#deaths).")
+    book.build()
+    before = written()
+    book.edit("chapters/first.md", "## Deaths", "Of cavalrymen.\n\n## Deaths")
+    book.build()
+    assert "Of cavalrymen" in book.built("chapters/first.html")
+    assert "cavalrymen" in book.built("searchindex.js")
+    assert written() == before
+
+    book.edit("chapters/first.md", "## Deaths", "## DEATHS")
+    book.build()
+    assert "DEATHS" in book.built("chapters/second.html")
+    book.edit("chapters/first.md", "# First", "# Renamed")
+    book.build()
+    assert "Renamed" in book.built("chapters/second.html")
 
 
 def test_a_warning_fails_every_build_until_it_is_mended(book):

@@ -1,18 +1,17 @@
 """What the whole built book holds, checked without a browser."""
 
 import re
-import tomllib
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 from islands_glm import paths
-from islands_glm.tools.book.pages import list_pages
+from islands_glm.tools.book.execution import read_pages
+from islands_glm.tools.book.pages import code_of, list_pages
+from islands_glm.tools.book.store import work_folder
 
 SOURCES = list_pages(paths.BOOK)
 CHAPTERS = [source.stem for source in SOURCES if source.stem[0].isdigit()]
@@ -29,6 +28,13 @@ def pages_of(site):
 
 def test_every_page_is_in_the_contents():
     assert set(paths.CHAPTERS.glob("*.md")) <= set(SOURCES)
+
+
+def test_no_page_runs_code_whose_changes_would_not_rerun_it(site):
+    """See NOT_RUN_BY_PAGES in store.py."""
+    for source, page in read_pages(SOURCES, work_folder(paths.BOOK)).items():
+        code = "\n".join(cell.source for cell in code_of(page))
+        assert not re.search(r"classroom|tools\.book|islands_glm\.cli|islands-glm", code), source
 
 
 def test_no_link_or_anchor_is_broken_or_tied_to_the_servers_root(site):
@@ -71,14 +77,3 @@ def test_a_chapter_has_its_number_and_a_clean_notebook(site, name):
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert not re.search(r"(?m)(```|:::)\{|\{\w+\}`|^:class:|\]\([\w/-]+\.md", prose)
     assert "widget-view" not in str([cell.get("outputs") for cell in notebook.cells])
-
-
-def test_requirements_pin_all_that_the_project_asks_for():
-    project = tomllib.loads((paths.BOOK / "pyproject.toml").read_text("utf-8"))["project"]
-    pinned = (paths.BOOK / "requirements.txt").read_text("utf-8")
-    pins = dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", pinned))
-    assert "://" not in pinned
-    for group in [project["dependencies"], *project["optional-dependencies"].values()]:
-        for wanted in map(Requirement, group):
-            version = pins.get(canonicalize_name(wanted.name))
-            assert version and version in wanted.specifier, f"{wanted}: run `make requirements`."

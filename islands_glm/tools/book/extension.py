@@ -49,9 +49,12 @@ class Book:
 
     def find_outdated(self, app: Sphinx, env: Any, *_: set[str]) -> list[str]:
         """Name the pages whose outputs have changed, which Sphinx cannot see from their files."""
-        package = digest_files(paths.PACKAGE.rglob("*.py"))
+        package = digest_files(paths.PACKAGE.rglob("*.py"))  # for the pages made from docstrings
         before = getattr(env, "page_digests", {})
-        env.page_digests = {name: digest(page, package) for name, page in self.pages.items()}
+        env.page_digests = {
+            name: digest(page, "{eval-rst}" in page and package)
+            for name, page in self.pages.items()
+        }
         return [name for name in self.pages if before.get(name) != env.page_digests[name]]
 
     def supply_page(self, app: Sphinx, name: str, source: list[str]) -> None:
@@ -59,17 +62,15 @@ class Book:
         if name in self.pages:
             source[0] = self.pages[name]
 
-    def clear_site(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
-        """Have every page written anew, so that no old link, picture or page survives."""
+    def write_notebooks(self, app: Sphinx, env: BuildEnvironment) -> None:
+        """Put the readers' notebooks beside the pages."""
         site = Path(app.outdir)
-        for folder in ("chapters", "notebooks", "_images"):
-            shutil.rmtree(site / folder, ignore_errors=True)
+        shutil.rmtree(site / "notebooks", ignore_errors=True)
         (site / "notebooks").mkdir(parents=True)
         for name, notebook in self.notebooks.items():
             nbformat.write(notebook, site / "notebooks" / name)
         if self.repository:  # Binder installs from this file
             (site / "notebooks" / "requirements.txt").write_text(f"{self.repository.requirement}\n")
-        return sorted(env.found_docs)
 
     def add_links(self, app: Sphinx, name: str, _: str, context: dict[str, Any], tree: Any) -> None:
         """Tell the templates about the page's notebook and the repository."""
@@ -97,11 +98,12 @@ def _fail_on_warnings(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     """Connect the steps above to Sphinx's events."""
     app.setup_extension("islands_glm.tools.book.appearance")
+    app.setup_extension("islands_glm.tools.book.rewriting")
     book = Book()
     app.connect("builder-inited", book.start)
     app.connect("env-get-outdated", book.find_outdated)
     app.connect("source-read", book.supply_page)
-    app.connect("env-updated", book.clear_site)
+    app.connect("env-updated", book.write_notebooks)
     app.connect("html-page-context", book.add_links)
     app.connect("build-finished", _fail_on_warnings, priority=900)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

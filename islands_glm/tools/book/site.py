@@ -1,5 +1,6 @@
 """Build the website with Jupyter Book, and copy it to a folder without harming what is there."""
 
+import gc
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,6 +10,8 @@ from islands_glm.tools.book.store import work_folder
 
 # Lists the files of the last copy: the only ones that a later copy may replace or remove.
 MANIFEST = ".islands-glm-files"
+# Sphinx keeps so many objects that, by default, looking for garbage takes much of a build.
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def build_site(book: Path, work: Path | None = None, **overrides: Any) -> Path:
@@ -18,6 +21,7 @@ def build_site(book: Path, work: Path | None = None, **overrides: Any) -> Path:
             "Building the website needs the [book] extra. "
             'In a clone of the repository, run: pip install ".[book]"'
         )
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from jupyter_book.sphinx import build_sphinx
 
     site = (work or work_folder(book)) / "html"

@@ -15,6 +15,9 @@ from platformdirs import user_cache_path
 
 from islands_glm import paths
 
+# No page's code reaches these parts of the package. `_bundled` is an installed copy's own book.
+NOT_RUN_BY_PAGES = ["cli.py", "tools/book", "tools/classroom", "_bundled"]
+
 
 def work_folder(book: Path) -> Path:
     """Return where a book is built: its own `_build`, or the user's cache when installed."""
@@ -58,9 +61,11 @@ def digest_files(files: Iterable[Path]) -> str:
 
 @cache
 def _digest_surroundings() -> str:
-    # Of this folder, only the kernel's settings can change an output.
-    website = Path(__file__).resolve().parent
-    package = [file for file in paths.PACKAGE.rglob("*") if not file.is_relative_to(website)]
-    files = [*package, website / "kernel.py", *paths.DATA.rglob("*")]
+    unused = [paths.PACKAGE / part for part in NOT_RUN_BY_PAGES]
+    package = [
+        file for file in paths.PACKAGE.rglob("*") if not any(map(file.is_relative_to, unused))
+    ]
+    # The kernel's settings can change an output, unlike the rest of this folder.
+    files = [*package, Path(__file__).with_name("kernel.py"), *paths.DATA.rglob("*")]
     libraries = sorted({f"{found.name} {found.version}" for found in metadata.distributions()})
     return digest(digest_files(files), libraries, sys.version)
