@@ -1,7 +1,7 @@
 # Each target sets up .venv first. To choose the Python: make serve PYTHON=python3.13
 
-new_enough = $(shell $(1) -c 'import sys; assert sys.version_info >= (3, 11)' 2>/dev/null && echo $(1))
-PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 python,$(call new_enough,$(name))))
+supported = $(shell $(1) -c 'import sys; assert (3, 11) <= sys.version_info < (3, 16)' 2>/dev/null && echo $(1))
+PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 python3.14 python3.15 python,$(call supported,$(name))))
 BIN := .venv/bin
 READY := .venv/.installed
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4
@@ -21,8 +21,8 @@ lab: $(READY)  # write the chapters to notebooks/ and open them in JupyterLab
 test: $(READY)  # every test but the exhaustive sweeps
 	$(PYTEST) -m "not exhaustive"
 
-test-all: test  # those, then the sweeps
-	$(PYTEST) -m exhaustive
+test-all: test  # those, then the sweeps, on the book that those built
+	ISLANDS_GLM_SITE=$(or $(ISLANDS_GLM_SITE),_build/html) $(PYTEST) -m exhaustive
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -38,13 +38,13 @@ requirements: $(READY)  # pin what pyproject.toml asks for, for every system and
 		--output-file requirements.txt
 	echo "-e ." >> requirements.txt
 
-renderer:  # rebuild the live figures' script; only this needs Node
+renderer:  # rebuild the live figures' script; needs Node
 	cd renderer && npm ci && npm run build
 
 setup: $(READY)
 
 $(READY): requirements.txt pyproject.toml
-	@test -n "$(PYTHON)" || { echo "Islands GLM needs Python 3.11 or newer."; exit 1; }
+	@test -n "$(PYTHON)" || { echo "The pinned libraries need Python 3.11 to 3.15."; exit 1; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --disable-pip-version-check --requirement requirements.txt
 	touch $@

@@ -18,6 +18,12 @@ def pytest_configure():
     matplotlib.use("Agg")
 
 
+def pytest_collection_modifyitems(items):
+    """Have one worker build the book at once, while the others run what does not need it."""
+    needs_site = {item.path for item in items if "site" in getattr(item, "fixturenames", ())}
+    items.sort(key=lambda item: (item.path.name != "test_site.py", item.path in needs_site))
+
+
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, worker_id):
     """The built book: built once a run, or the folder that ISLANDS_GLM_SITE names."""

@@ -5,21 +5,39 @@ import pytest
 from references import FOLDER, as_reference, pages_with_code, sanitise
 
 from islands_glm import paths
-from islands_glm.tools.book.pages import code_of
+from islands_glm.tools.book.execution import run_pages
 from islands_glm.tools.book.store import work_folder
 
+STORED = {file.stem: file for file in sorted(FOLDER.glob("*.ipynb"))}
 
-def test_references_hold_the_chapters_present_code():
-    def sources(notebook):
-        return [cell.source for cell in notebook.cells]
 
-    stored = {file.stem: sources(nbformat.read(file, 4)) for file in FOLDER.glob("*.ipynb")}
-    present = {
-        source.stem: sources(as_reference(code_of(page)))
-        for source, page in pages_with_code(work_folder(paths.BOOK)).items()
-    }
-    stale = [name for name in stored | present if stored.get(name) != present.get(name)]
-    assert not stale, "Run `make references`."
+@pytest.fixture(scope="module")
+def runs(site):
+    """Each page's code with the outputs that it gave in the build."""
+    work = work_folder(paths.BOOK)
+    return {source.stem: run for source, run in run_pages(pages_with_code(work), work).items()}
+
+
+def text_of(cell):
+    """What a cell printed, showed or raised, less what differs between machines."""
+    if "nbval-ignore-output" in cell.metadata.get("tags", []):
+        return []
+    return [
+        sanitise(output.get("text") or output.get("evalue") or output.data.get("text/plain", ""))
+        for output in cell.outputs
+    ]
+
+
+def test_each_page_with_code_has_a_reference(runs):
+    assert set(runs) == set(STORED), "Run `make references`."
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_the_build_gives_the_stored_outputs(runs, name):
+    present, stored = as_reference(runs[name]).cells, nbformat.read(STORED[name], 4).cells
+    assert [c.source for c in present] == [c.source for c in stored], "Run `make references`."
+    for now, before in zip(present, stored, strict=True):
+        assert text_of(now) == text_of(before), now.source
 
 
 @pytest.mark.parametrize(

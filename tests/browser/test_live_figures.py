@@ -23,6 +23,7 @@ def corners(figure):
     return [dict(zip(figure.controls, corner, strict=True)) for corner in itertools.product(*ends)]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", MAKERS)
 def test_browser_matches_numpy_and_draws_cleanly_at_every_extreme(page, name):
     figure = figure_named(name)

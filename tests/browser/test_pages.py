@@ -23,7 +23,11 @@ PHONE = {"width": 375, "height": 740}
 DESKTOP = {"width": 1366, "height": 900}
 MOST_KILOBYTES = 800
 
-UNFOLD = "document.querySelectorAll('article details').forEach(fold => fold.open = true)"
+# Unfolded code fades in, and while it does its contrast is low.
+UNFOLD = """() => {
+    document.querySelectorAll("article details").forEach(fold => fold.open = true);
+    document.getAnimations().forEach(animation => animation.finish());
+}"""
 # KaTeX shows what it cannot parse, and any command it does not know, in this red.
 BAD_MATHS = ".math:not(:has(math)), .katex-error, .katex [mathcolor='#cc0000']"
 RAW_TEX = r"""() => {
@@ -44,24 +48,29 @@ def serious_violations(page):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_light_desktop(new_page, site, name):
-    page = new_page(viewport=DESKTOP, color_scheme="light")
+def test_a_page_is_light_shows_its_maths_and_fits_a_phone(new_page, site, name):
+    page = new_page(viewport=PHONE)
     assert gzipped_kilobytes(open_page(page, site / name)) <= MOST_KILOBYTES
     page.evaluate(UNFOLD)
     assert page.locator(BAD_MATHS).all_text_contents() == []
     assert page.evaluate(RAW_TEX) is None
-    assert serious_violations(page) == []
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_dark_phone(new_page, site, name):
-    page = new_page(viewport=PHONE, color_scheme="dark")
-    open_page(page, site / name)
-    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-    page.evaluate(UNFOLD)
     # The theme's column would scroll or clip what is too wide, so measure the article too.
     for part in ("html", ".bd-article-container"):
         assert page.locator(part).evaluate("part => part.scrollWidth - part.clientWidth") <= 1
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[] if name == CHAPTER else pytest.mark.exhaustive) for name in PAGES],
+)
+@pytest.mark.parametrize(
+    ("scheme", "screen"), [("light", DESKTOP), ("dark", PHONE)], ids=["light desktop", "dark phone"]
+)
+def test_a_page_is_accessible(new_page, site, name, scheme, screen):
+    page = new_page(viewport=screen, color_scheme=scheme)
+    assert gzipped_kilobytes(open_page(page, site / name)) <= MOST_KILOBYTES
+    expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+    page.evaluate(UNFOLD)
     assert serious_violations(page) == []
 
 
