@@ -73,6 +73,10 @@ def test_a_workbook(tmp_path):
         ("First name,Surname,ID number,Email address\nA,B,,a@example.org\n", ["a@example.org"]),
         ("id,first name,last name,email\n1,A,B,x\n2,C,Sum,\n3,D,Mean,z\n", ["1", "2", "3"]),
         ("id,name\n1,A\n2,B\nTotal,2\n", ["1", "2"]),
+        ("id,name\n1,Null\n2,Na\n3,Total\n", ["1", "2", "3"]),
+        ("name,id,mark\nA,1,2\nB,2,3\nTotal,3,5\nClass average,,3.3\n", ["1", "2", "3"]),
+        ("username\nna\nnull\ntotal\n", ["na", "null", "total"]),
+        ("id,name\ns1,A\ns2,B\ntotal,Total\n\nNote: two more to come\n", ["s1", "s2", "total"]),
     ],
 )
 def test_plain_lists(roster, text, ids):
@@ -87,6 +91,7 @@ def test_the_id_column_can_be_named(roster):
     ("text", "complaint"),
     [
         ("id,name\n1,A\n,B\n3,C\n", "'id' is empty in row 3"),
+        ("id,name\n1,A\n2,B\n,Total\n", "'id' is empty in row 4"),
         ("id,name\n1,A\n1,B\n", "rows 2 and 3"),
         ("id\nab1\nAB1\n", "letter case"),
         ("id\na/1\na:1\n", "share one file name"),

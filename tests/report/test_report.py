@@ -239,10 +239,3 @@ def test_mistakes_get_a_message_and_no_page(arguments, message, tmp_path, capsys
     assert main(["report", "data.csv", *arguments]) == 2
     assert message in capsys.readouterr().err
     assert not list(tmp_path.glob("*.html"))
-
-
-def test_a_dataframe_with_a_total_is_refused():
-    data = island(30)
-    data.loc[30] = {"sex": "Total", "x": data["x"].sum(), "y": data["y"].sum()}
-    with pytest.raises(ValueError, match="total or a mean in row 30"):
-        ig.report(data, "y ~ x")

@@ -81,24 +81,20 @@ SAME = {
     "padded title": "Hunts;;\nExported;2024-05-01;\n" + EUROPEAN,
     "units": HEADER + ",(m²),count\n" + BODY,
     "repeated header": HEADER + "".join(LINES[:3]) + HEADER.upper() + "".join(LINES[3:]),
-    "notes": CLEAN + "\nNote: rain on 3, 4, 5 and 6 May\nchecked twice\n",
+    "notes": CLEAN + "\nNote: rain in May, and wind\nchecked twice\n",
     "comment": HEADER + LINES[0] + "# second day\n" + "".join(LINES[1:]),
     "old end-of-file mark": CLEAN + "\x1a",
     "code fence": f"```csv\n{CLEAN}```\n",
     "total": CLEAN + "Total,-1195,17\n",
-    "total gone stale": CLEAN + "TOTAL:,5,12\n",
     "total on top": HEADER + "All sites total,-1195,17\n" + BODY,
-    "total with no label": CLEAN + ",,17\n",
-    "total in another language": CLEAN + "Yhteensä,-1195,17\n",
-    "mean with no label": CLEAN + ",-170.71,2.43\n",
+    "total with a mean in it": CLEAN + "TOTAL:,-170.7,17\n",
     "label in a number column": CLEAN + ",Sum,17\n",
-    "statistics": CLEAN + "Mean,-170.7,2.4\nSD,476.1,2.1\nMax,22,6\n",
+    "mean": CLEAN + "Average,-170.7,2.4\n",
     "subtotals": HEADER
     + "".join(LINES[:4])
     + "Subtotal,-1227,8\n"
     + "".join(LINES[4:])
     + "Subtotal,32,9\nGrand total,-1195,17\n",
-    "subtotals with no label": HEADER + "".join(LINES[:4]) + ",,8\n" + "".join(LINES[4:]) + ",,9\n",
 }
 
 
@@ -121,7 +117,7 @@ REFUSED = [
     (CLEAN.replace("3.75", '"3,750"'), "'3,750' in row 5, which could mean 3.75 or 3750"),
     (CLEAN.replace("3.75", "3,75"), "more values than column names in row 5"),
     (CLEAN.replace("3.75,", ""), "fewer values than column names in row 5"),
-    (CLEAN.replace(",4\n", ",-999\n"), "'-999' in row 4, a code"),
+    (CLEAN.replace(",4\n", ",-999\n"), "'-999' in row 4, far from"),
     (CLEAN.replace("south", "North", 1), "'North' in row 6 but 'north'"),
     (CLEAN.replace("south", '"'), "quotation mark .* row 6"),
     (CLEAN.replace("north", '"north', 1), "quotation mark .* row 3"),
@@ -134,6 +130,8 @@ REFUSED = [
     ("x,y\n" + "ND,1\n" * 9 + "2.5,3\n", "'ND' in rows 2, .* where a number should be"),
     (np.random.default_rng(0).bytes(3000), "does not hold a table"),
     (BODY, "starts with data"),
+    ("y\n1\n3 or 4\n2\n", "'3 or 4' in row 3"),
+    (HEADER + "east,lost,lost\n" + BODY, "'lost' in row 2"),
     (HEADER, "no rows of data"),
     ("", "empty"),
     ("<html><table></table></html>", "does not hold a table"),
@@ -174,7 +172,12 @@ def test_names_match_loosely_and_a_mess_elsewhere_is_no_obstacle(read):
     "labels",
     [
         ["None", "Low", "None", "High"],
-        ["EU", "NA", "SA", "NA"],
+        ["wild", "null", "het", "null"],
+        ["K", "Na", "Ca", "Na"],
+        ["AA", "Aa", "aa", "Aa"],
+        ["1a", "1b", "2a", "2b"],
+        ["p_1_11", "p_11_1", "p_2_1", "p_2_2"],
+        ["intact", "missing", "intact", "regrown"],
         ["Poor", "Average", "Good", "Average"],
         ["Partial", "Partial", "Total", "Total"],
         ["Rex", "Fido", "Bella", "Max"],
@@ -200,7 +203,6 @@ def test_rows_packed_into_one_cell(read):
 
 
 def test_other_shapes(read):
-    assert len(read("x,y\n1,3\n2,0\n3,4\n4,1\n10,8\n")) == 4
     assert len(read("x,g,y\n0,a,0\n0,b,0\n0,,0\n1,a,2\n-1,b,0\n")) == 5
     assert read("cover\n25%\n7.5 %\n0\n")["cover"].tolist() == [25, 7.5, 0]
     assert read("y\n1\n0\n1\n2\n")["y"].tolist() == [1, 0, 1, 2]
@@ -222,7 +224,7 @@ def test_workbook_with_title_notes_sheet_and_total(workbook):
         [],
         [None, *NAMES],
         *([None, *row] for row in ROWS),
-        [None, None, None, 17],
+        [None, "Total", None, 17],
     ]
     path = workbook(About=[["Counts of hunts"], ["by site"]], Data=table)
     assert ig.read_table(path).to_numpy().tolist() == ROWS
@@ -239,6 +241,22 @@ def test_workbook_cells(workbook):
     ]
     with pytest.raises(ValueError, match="'#REF!' in row 3"):
         ig.read_table(workbook(Data=[["x"], [1], ["#REF!"]]))
+
+
+def test_hidden_rows_are_read_and_named(workbook):
+    path = workbook(About=[["Counts"]], Data=[NAMES, *ROWS])
+    book = openpyxl.load_workbook(path)
+    for sheet, row in [("About", 2), ("Data", 3), ("Data", 6)]:
+        book[sheet].row_dimensions[row].hidden = True
+    book.save(path)
+    table = ig.read_table(path)
+    assert table.to_numpy().tolist() == ROWS
+    assert table.attrs["notes"] == ["Rows hidden in the workbook were read too: rows 3 and 6."]
+
+
+def test_a_header_sorted_into_the_middle_loses_no_rows(read):
+    with pytest.raises(ValueError, match="data in rows 1, 2 and 3, above"):
+        read("".join([*LINES[:3], HEADER, *LINES[3:]]), columns=NAMES)
 
 
 def test_rival_sheets_must_be_chosen_between(workbook):

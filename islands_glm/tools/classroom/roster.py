@@ -8,8 +8,8 @@ from pathlib import Path
 from islands_glm.messages import listing, name_rows, quote
 from islands_glm.tools.tables import read_table
 from islands_glm.tools.tables.files import count_expected, open_grid
+from islands_glm.tools.tables.layout import REMARK
 from islands_glm.tools.tables.names import find_name, name_key
-from islands_glm.tools.tables.values import tidy
 
 from .folder import Student, file_name
 
@@ -24,7 +24,7 @@ NAME_COLUMNS = ["name", "full name", "student name", "student", "students"]
 FIRST_NAMES = ["first name", "given name", "forename", "first"]
 LAST_NAMES = ["last name", "surname", "family name", "last"]
 KNOWN_COLUMNS = [*ID_COLUMNS, *NAME_COLUMNS, *FIRST_NAMES, *LAST_NAMES]
-TOTAL = re.compile(r"(\w+ )?(total|average)s?\b.*|(class )?(sum|mean)\W*", re.IGNORECASE)
+TOTAL = re.compile(r"((class|grand) )?(total|average|sum|mean)s?( students)?([: ][\W\d]*)?", re.I)
 
 # A row's cells by column, and the rows by the number that a spreadsheet shows.
 Row = dict[str, str]
@@ -41,6 +41,11 @@ def read_roster(path: Path, id_column: str | None = None) -> tuple[list[Student]
     if not 0 < len(rows) <= MOST_STUDENTS:
         raise ValueError(f"{path.name} lists {len(rows):,} students. Give 1 to {MOST_STUDENTS:,}.")
     column = _choose_id_column(rows, id_column)
+    numbered = sum(bool(re.search(r"\d", row[column])) for row in rows.values()) >= len(rows) / 2
+    for number, row in list(rows.items()):
+        if _is_footer(row, column, numbered) and len(rows) > 1:
+            cells = ", ".join(filter(None, rows.pop(number).values()))
+            left_out[number] = f"a total or a note, not a student ({quote(cells)})"
     ids = {number: _clean_id(row[column]) for number, row in rows.items()}
     _check_ids(ids, column)
 
@@ -74,18 +79,7 @@ def _read_rows(path: Path, id_column: str | None) -> tuple[Rows, dict[int, str]]
     if has_header or any(len(cells) > 1 for cells in lines.values()):
         table = read_table(path, text=True, expect=expected)
         records = (dict(zip(table.columns, cells, strict=True)) for cells in table.to_numpy())
-        rows = dict(zip(table.index, records, strict=True))
-        left_out = dict(table.attrs["left_out"])
-        header = max(grid, key=lambda cells: count_expected(list(cells), expected))
-        # Sum and Mean are surnames too, so a row with an id and a whole name is no summary.
-        for number in [number for number in left_out if "summary" in left_out[number]]:
-            typed = dict(zip(map(tidy, header), map(tidy, grid[number - 1]), strict=False))
-            row = {column: typed.get(column, "") for column in table.columns}
-            student_id, name = _cell(row, *([id_column] if id_column else ID_COLUMNS)), _name(row)
-            if student_id and name and not (TOTAL.fullmatch(student_id) or TOTAL.fullmatch(name)):
-                rows[number] = row
-                del left_out[number]
-        return dict(sorted(rows.items())), left_out
+        return dict(zip(table.index, records, strict=True)), dict(table.attrs["left_out"])
     # A bare list. Its first line is a heading if it alone lacks the look of an id.
     looks_like_id = [bool(re.search(r"[\d@]", cells[0])) for cells in lines.values()]
     rows = {number: {"id": cells[0]} for number, cells in lines.items()}
@@ -117,6 +111,18 @@ def _is_canvas_extra(row: Row) -> bool:
     if name in ("student, test", "test student"):
         return not _cell(row, "SIS User ID")
     return name in ("points possible", "") and not _cell(row, *ID_COLUMNS)
+
+
+def _is_footer(row: Row, id_column: str, numbered: bool) -> bool:
+    """Whether a row is a total or a note. A student may be called Total, but has an id."""
+    words = [cell for cell in row.values() if re.search(r"[^\W\d]", cell)]
+    if len(words) != 1 or row[id_column] not in ("", words[0]):
+        return False
+    if not row[id_column]:  # one word could be a student whose id was forgotten
+        return " " in words[0] and bool(TOTAL.fullmatch(words[0]) or REMARK.fullmatch(words[0]))
+    if " " in words[0] and (REMARK.fullmatch(words[0]) or words[0].count(" ") > 2):
+        return numbered or len(row) > 1
+    return numbered and bool(TOTAL.fullmatch(words[0]))
 
 
 def _choose_id_column(rows: Rows, id_column: str | None) -> str:

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from islands_glm.tools.tables.missing import Missing
+from islands_glm.tools.tables.table import Rows
+
 from .findings import Findings
 from .rendering import SIGNATURE, as_page, as_text
 from .study import prepare
@@ -73,6 +76,8 @@ def report(
     out: str | PathLike[str] | None = None,
     sheet: str | None = None,
     decimal: str | None = None,
+    missing: Missing = None,
+    rows: Rows = None,
 ) -> Report:
     """Fit the plausible count models to a table, choose among them, and explain the result.
 
@@ -91,8 +96,8 @@ def report(
         The column that names groups of related rows. Gives cluster-robust intervals.
     out
         Where to write the page. Without it, nothing is written.
-    sheet, decimal
-        As for `ig.read_table`.
+    sheet, decimal, missing, rows
+        As for `ig.read_table`. A DataFrame's rows are numbered by its index.
 
     Returns
     -------
@@ -105,7 +110,8 @@ def report(
     """
     if out is not None:
         _destination(out)  # refuse now, rather than after the fitting
-    result = Report(Findings(prepare(data, formula, exposure, zero, group, sheet, decimal)))
+    study = prepare(data, formula, exposure, zero, group, sheet, decimal, missing, rows)
+    result = Report(Findings(study))
     if out is not None:
         result.save(out)
     return result

@@ -49,7 +49,7 @@ class Findings:
         asides = list(self.study.source.left_out.items())
         pairs = [(f"row {row}", why) for row, why in asides[:MOST_ROWS_NAMED]]
         if rest := [row for row, _ in asides[MOST_ROWS_NAMED:]]:
-            pairs.append((name_rows(rest), "more headings, totals or notes"))
+            pairs.append((name_rows(rest), "more rows that are not part of the table"))
         dropped = self.study.dropped.items()
         return pairs + [(name_rows(rows, MOST_ROWS_NAMED), why) for why, rows in dropped]
 

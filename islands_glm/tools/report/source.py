@@ -4,14 +4,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from islands_glm.messages import name_rows, quote
-from islands_glm.tools.tables.reader import Table
-from islands_glm.tools.tables.summaries import find_summaries
-from islands_glm.tools.tables.values import Column, convert, tidy
+from islands_glm.messages import quote
+from islands_glm.tools.tables.cells import Column, tidy
+from islands_glm.tools.tables.files import SEPARATORS
+from islands_glm.tools.tables.missing import Missing
+from islands_glm.tools.tables.table import Rows, Table, runs
 
 
 @dataclass
@@ -30,78 +32,114 @@ class FileSource(Source):
     """A table in a file."""
 
     def __init__(
-        self, path: str | PathLike[str], expect: list[str], sheet: str | None, decimal: str | None
+        self, path: str | PathLike[str], expect: list[str], missing: Missing = None, **options: Any
     ) -> None:
-        self._table = table = Table.open(path, expect, sheet, decimal)
-        self._options = {"sheet": table.sheet, "decimal": decimal}
-        form = table.form + (f", sheet {quote(table.sheet)}" if table.sheet else "")
-        super().__init__(Path(path).name, form, [c.name for c in table.columns], table.left_out)
+        self._table = table = Table.open(path, expect, **options)
+        self._missing, self._options = missing, options | {"sheet": table.grid.sheet}
+        if separator := table.grid.separator:
+            form = f"text separated by {SEPARATORS.get(separator, repr(separator))}"
+        else:
+            form = f"a workbook, sheet {quote(table.grid.sheet)}"
+        super().__init__(Path(path).name, form, [column.name for column in table.columns])
 
     def read(
         self, used: Mapping[int, str], group: str | None, wrapped: Collection[str]
     ) -> pd.DataFrame:
         """The named columns. Those `wrapped` in C() may mix numbers with other labels."""
-        columns = [self._table.column(name) for name in used.values()]
-        labels = [
-            c.name
-            for c in columns
-            if c.name == group or (c.name in wrapped and c.share(c.numeric) < 1)
-        ]
-        data = self._table.frame(columns, labels)
-        self.notes, data.attrs = data.attrs["notes"], {}
-        options = {"columns": list(used.values()), "labels": labels} | self._options
-        lines = [f"    {key}={value!r}," for key, value in options.items() if value]
+        labels = _labels(self._table, used, group, wrapped)
+        data = self._table.read(used, labels, self._missing)
+        self.left_out, self.notes = self._table.left_out, self._table.notes
+        options = {
+            "columns": list(used.values()),
+            "labels": [used[place] for place in labels] or None,
+            "missing": self._missing,
+        } | self._options
+        lines = [f"    {key}={value!r}," for key, value in options.items() if value is not None]
         self.code = ["data = ig.read_table(", f"    {self.title!r},", *lines, ")"]
         return data
 
 
 class FrameSource(Source):
-    """A DataFrame, which gets the checks that a file gets, but is never trimmed of its rows."""
+    """A DataFrame, which is read by the same rules as a file."""
 
-    def __init__(self, data: pd.DataFrame) -> None:
+    def __init__(self, data: pd.DataFrame, missing: Missing = None, rows: Rows = None) -> None:
         if data.empty:
             raise ValueError("The DataFrame has no rows.")
-        self._data = data
+        self._data, self._missing, self._rows = data, missing, rows
         super().__init__("a DataFrame", "", [tidy(str(name)) for name in data.columns])
 
     def read(
         self, used: Mapping[int, str], group: str | None, wrapped: Collection[str]
     ) -> pd.DataFrame:
         """The named columns, with stray spaces taken off their labels."""
-        rows, names = self._data.index.to_numpy(), list(used.values())
-        columns = [
-            _examine(self._data.iloc[:, i], name, rows) for i, name in enumerate(self.header)
-        ]
-        if (totals := find_summaries(columns, text=False)).any():
-            raise ValueError(
-                f"The DataFrame seems to hold a total or a mean in {name_rows(rows[totals])}. "
-                "Drop what is not an observation."
-            )
-        data = self._data.iloc[:, list(used)].set_axis(names, axis=1).infer_objects()
-        originals = self._data.columns[list(used)].tolist()
+        given, index = self._data, self._data.index
+        numbered = index.dtype.kind in "iu" and index.is_unique
+        rows = index.to_numpy() if numbered else np.arange(len(index))
+        columns = [_examine(given.iloc[:, i], name, rows) for i, name in enumerate(self.header)]
+        if index.dtype.kind == "O":  # data.loc["Total"] = data.sum() labels the row here
+            columns.append(_examine(pd.Series(index.to_flat_index().map(str)), "", rows))
+        table = Table(columns, self._rows, ".")
+        labels = _labels(table, used, group, wrapped)
+        labels += [place for place in used if given.dtypes.iloc[place] == "category"]
+        try:
+            clean = table.read(used, labels, self._missing)
+        except ValueError as error:
+            if numbered:
+                raise
+            raise ValueError(f"{error} Rows are counted here from 0, as by iloc.") from None
+        self.notes = table.notes
+        self.left_out = {
+            row if numbered else index[row]: why for row, why in table.left_out.items()
+        }
+
         self.code = ["# Start with the DataFrame that the report was given, under the name data."]
+        if not (kept := np.isin(rows, clean.index)).all():
+            parts = [f"data.iloc[{start}:{stop}]" for start, stop in runs(kept)]
+            self.code.append(f"data = pd.concat([{', '.join(parts)}])")
+        originals, names = given.columns[list(used)].tolist(), list(used.values())
+        data = given.iloc[kept, list(used)].set_axis(names, axis=1).infer_objects()
         self.code.append(f"data = data[{originals!r}].infer_objects()")
         if originals != names:
             self.code.append(f"data.columns = {names!r}")
-        for place, name in used.items():
-            if not isinstance(data[name].dtype, pd.StringDtype) and data[name].dtype != object:
-                continue
-            clean = convert(columns[place], ".", self.notes, name == group or name in wrapped)
-            if clean.dtype != object:
-                raise ValueError(
-                    f"Column {quote(name)} holds numbers as text. Convert it with pd.to_numeric, "
-                    f"or write C({name}) if they name categories."
-                )
-            pairs = dict(zip(data[name].tolist(), clean, strict=True)).items()
-            if changes := {old: new for old, new in pairs if isinstance(old, str) and old != new}:
-                data[name] = data[name].replace(changes)
-                self.code.append(f"data[{name!r}] = data[{name!r}].replace({changes!r})")
+        for name in names:
+            data[name] = self._mend(data[name], clean[name].set_axis(data.index))
         return data
+
+    def _mend(self, given: pd.Series, clean: pd.Series) -> pd.Series:
+        """Change only what the reader changed, so that dates and categories keep their type."""
+        cell = f"data[{given.name!r}]"
+        if codes := given[given.notna() & clean.isna()].drop_duplicates().tolist():
+            given = given.mask(given.isin(codes)).infer_objects()
+            self.code.append(f"{cell} = {cell}.mask({cell}.isin({codes!r})).infer_objects()")
+        if given.dtype.kind != "O" or given.dtype == "category":
+            return given
+        if clean.dtype.kind in "if":
+            if pd.to_numeric(given, errors="coerce").count() < given.count():
+                raise ValueError(
+                    f"Column {quote(given.name)} holds numbers as text. Convert it to numbers, "
+                    f"or write C({given.name}) if they name categories."
+                )
+            self.code.append(f"{cell} = pd.to_numeric({cell})")
+            return pd.to_numeric(given)
+        pairs = dict(zip(given.tolist(), clean.tolist(), strict=True)).items()
+        if changes := {old: new for old, new in pairs if isinstance(old, str) and old != new}:
+            self.code.append(f"{cell} = {cell}.replace({changes!r})")
+            return given.replace(changes)
+        return given
+
+
+def _labels(
+    table: Table, used: Mapping[int, str], group: str | None, wrapped: Collection[str]
+) -> list[int]:
+    """The columns to read as labels even where they look like numbers."""
+    mixed = [i for i in used if (~table.columns[i].numeric & ~table.columns[i].blank).any()]
+    return [i for i, name in used.items() if name == group or (name in wrapped and i in mixed)]
 
 
 def _examine(values: pd.Series, name: str, rows: np.ndarray) -> Column:
     if not pd.api.types.is_any_real_numeric_dtype(values):
-        return Column.of(name, rows, values.astype(str).where(values.notna(), ""))
-    numbers = values.to_numpy(float, na_value=np.nan)
-    texts = np.array(["number", ""], dtype=object)[np.isnan(numbers).astype(int)]
-    return Column(name, rows, np.arange(len(rows)), texts, numbers, numbers)
+        cells = values.astype(object).where(values.notna(), "").map(str)
+        return Column.of(name, rows, cells.to_numpy(object))
+    codes, numbers = pd.factorize(values.to_numpy(float, na_value=np.nan), use_na_sentinel=False)
+    texts = ["" if np.isnan(number) else f"{number:.15g}" for number in numbers.tolist()]
+    return Column(name, rows, codes, np.array(texts, dtype=object), numbers, numbers)

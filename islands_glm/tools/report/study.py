@@ -10,6 +10,8 @@ import pandas as pd
 from islands_glm import inputs
 from islands_glm.fitting.formulas import Terms, read_formula, read_zero_formula
 from islands_glm.messages import listing, name_rows, quote
+from islands_glm.tools.tables.missing import Missing
+from islands_glm.tools.tables.table import Rows
 
 from .source import FileSource, FrameSource, Source
 from .spelling import Speller, likely_names
@@ -72,6 +74,8 @@ def prepare(
     group: str | None = None,
     sheet: str | None = None,
     decimal: str | None = None,
+    missing: Missing = None,
+    rows: Rows = None,
 ) -> Study:
     """Read and check everything that can be checked before a model is fitted."""
     if not isinstance(formula, str) or not re.fullmatch(r"[^~]*[^~\s]\s*~\s*[^~\s][^~]*", formula):
@@ -83,9 +87,9 @@ def prepare(
     if not isinstance(data, pd.DataFrame | str | PathLike):
         raise ValueError(f"Give a file's path or a DataFrame, not a {type(data).__name__}.")
     source = (
-        FrameSource(data)
+        FrameSource(data, missing, rows)
         if isinstance(data, pd.DataFrame)
-        else FileSource(data, expect, sheet, decimal)
+        else FileSource(data, expect, missing, rows=rows, sheet=sheet, decimal=decimal)
     )
     speller = Speller(source.header)
     formula = speller.formula(formula)

@@ -3,20 +3,22 @@
 import csv
 import io
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
+from xml.etree import ElementTree
 
 from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from islands_glm.messages import listing, quote
 
+from .cells import is_number
 from .names import find_name, name_key
-from .values import AMBIGUOUS, is_number
 
 MAX_ROWS = 2_000_000
 MAX_CELLS = 30_000_000
@@ -25,6 +27,8 @@ MAX_MEGABYTES = 200
 TOP_ROWS = 200
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+# One mark with three digits after it may be a decimal mark or may set off the thousands.
+AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -35,6 +39,7 @@ class Grid:
     rows: Sequence[Sequence[str]]
     separator: str | None = None
     sheet: str | None = None
+    hidden: Sequence[int] = ()
 
 
 def open_grid(path: Path, expect: Collection[str], sheet: str | None, text: bool) -> Grid:
@@ -67,7 +72,7 @@ def open_grid(path: Path, expect: Collection[str], sheet: str | None, text: bool
     return _split_text(decoded.replace("\0", ""), expect)
 
 
-def count_expected(row: list[str], expect: Collection[str]) -> int:
+def count_expected(row: Sequence[str], expect: Collection[str]) -> int:
     """How many of the expected column names stand in a row."""
     return len({name_key(cell) for cell in row} & {name_key(name) for name in expect} - {""})
 
@@ -158,7 +163,24 @@ def _open_workbook(content: bytes, expect: Collection[str], name: str | None, te
         if top <= last_row and left <= last_column and isinstance(cells[top][left], str):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    return Grid(rows, sheet=sheet.name)
+    return Grid(rows, sheet=sheet.name, hidden=_hidden_rows(content, sheet.name))
+
+
+def _hidden_rows(content: bytes, sheet: str) -> list[int]:
+    """The rows of an xlsx sheet that are hidden or filtered out, which calamine does not tell."""
+    if not content.startswith(b"PK"):
+        return []
+    with zipfile.ZipFile(io.BytesIO(content)) as book:
+        if "xl/workbook.xml" not in book.namelist():
+            return []
+        sheets = ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        entry = next(each for each in sheets if each.get("name") == sheet)
+        link = next(value for key, value in entry.items() if key.endswith("}id"))
+        links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
+        target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
+        cells = book.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    hidden = rb'<(?:\w+:)?row(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"'
+    return [int(number) for number in re.findall(hidden, cells)]
 
 
 def _choose_sheet(sheets: list[CalamineSheet], expect: Collection[str]) -> CalamineSheet:

@@ -1,87 +1,80 @@
-"""Find the table within a sheet: its header, its rows, and what merely stands around it."""
+"""Find the table within a sheet: its header, its columns, and the lines of text around it."""
 
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from itertools import zip_longest
 from statistics import median_low
 
 import numpy as np
 
 from islands_glm.messages import name_rows, quote
 
+from .cells import Column, is_number, tidy
 from .files import SEPARATORS, TOP_ROWS, Grid, check_size, count_expected
 from .names import name_key
-from .summaries import find_summaries
-from .values import MISSING, Column, is_number, tidy
+from .summaries import PHRASE
 
-REMARK = re.compile(r"(#+ |//|```|\*+ ?\w|(notes?|source|key|legend|n\.?b\.?) ?:).*", re.IGNORECASE)
-
-
-@dataclass
-class Layout:
-    """The columns of a table, and an account of the rows that are not part of it."""
-
-    columns: list[Column]
-    left_out: dict[int, str] = field(default_factory=dict)
+REMARK = re.compile(r"(#+ |//|```|\*|(notes?|source|key|legend|n\.?b\.?) ?:).*", re.IGNORECASE)
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[%°].?|([kcmµ]?[mgl]|h|ha|s|min|hours|days|years|count|number|no\.)[²³23]?(/.+)?"
+)
 
 
-def find_table(grid: Grid, expect: Collection[str], text: bool) -> Layout:
-    """Separate a grid's observations from its title, units, totals and notes."""
+def find_columns(
+    grid: Grid, expect: Collection[str], first_row: int | None
+) -> tuple[int, list[Column]]:
+    """The header's row number, and the columns below it, without the empty rows."""
     numbers = [n for n, row in enumerate(grid.rows, start=1) if "".join(row).strip().strip("\x1a")]
     if not numbers:
         raise ValueError("The file is empty. Save or export the table again.")
-    rows = [grid.rows[n - 1] for n in numbers]
-    place = _find_header([[tidy(cell) for cell in row] for row in rows[:TOP_ROWS]], expect)
-    header = [tidy(cell) for cell in rows[place]]
+    top = [[tidy(cell) for cell in grid.rows[n - 1]] for n in numbers[:TOP_ROWS]]
+    place = _find_header(top, expect)
+    if first_row is not None:
+        # A sheet may hold several tables, and the rows that were asked for have their own header.
+        above = int(np.searchsorted(numbers, first_row)) - 1
+        if above < place:
+            raise ValueError(
+                f"The column names are in row {numbers[place]}, so 'rows' must start below it. "
+                "Give the row numbers that a spreadsheet shows."
+            )
+        nearest = count_expected(grid.rows[numbers[above] - 1], expect)
+        if nearest >= max(count_expected(top[place], expect), 1) or (
+            numbers[above] - numbers[above - 1] > 1 and _heads(grid, numbers[above], first_row)
+        ):
+            place = above
+    header = [tidy(cell) for cell in grid.rows[numbers[place] - 1]]
     names = list(filter(None, header))
     if len(names) == 1 and count_expected(re.split("[,;|]", names[0]), expect) > 1:
         raise ValueError(
             f"The whole of row {numbers[place]} is in one cell ({quote(names[0])}). Split the "
             "cells with your spreadsheet's Text to Columns, and save the table again."
         )
-    layout = Layout([])
-
-    def leave_out(number: int, reason: str) -> None:
-        cells = ", ".join(filter(None, map(tidy, grid.rows[number - 1])))
-        layout.left_out[int(number)] = f"{reason} ({quote(cells)})"
-
-    for number in numbers[:place]:
-        leave_out(number, "above the column names")
-    body, row_numbers = rows[place + 1 :], np.array(numbers[place + 1 :], dtype=int)
-    if body:
-        width = max(len(header), max(map(len, body)))
-        check_size(len(body), width)
-        columns = [
-            Column.of(name, row_numbers, [row[i] if i < len(row) else "" for row in body])
-            for i, name in enumerate(header + [""] * (width - len(header)))
-        ]
-        keep = np.ones(len(body), dtype=bool)
-        for reason, found in _find_asides(columns, text).items():
-            for number in row_numbers[found & keep]:
-                leave_out(number, reason)
-            keep &= ~found
-        if keep.any():
-            found = find_summaries([column.keep(keep) for column in columns], text)
-            for number in row_numbers[keep][found]:
-                leave_out(number, "a total or other summary of the rows")
-            keep[keep] = ~found
-    if not body or not keep.any():
+    body = [grid.rows[n - 1] for n in numbers[place + 1 :]]
+    if not body:
         raise ValueError(f"There are no rows of data below the names in row {numbers[place]}.")
-    layout.columns = [column.keep(keep) for column in columns]
-    if grid.separator:
-        lengths = np.array([len(row) for row in body])[keep]
-        _check_lengths(layout.columns, lengths, len(header), grid.separator)
-    return layout
+    check_size(len(body), width := max(len(header), *set(map(len, body))))
+    padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in body]
+    cells = np.array(padded, dtype=object)
+    rows = np.array(numbers[place + 1 :])
+    named = zip_longest(header, cells.T, fillvalue="")
+    return numbers[place], [Column.of(name, rows, np.asarray(texts)) for name, texts in named]
+
+
+def _heads(grid: Grid, number: int, first_row: int) -> bool:
+    """Whether a row is words alone, over a row with numbers and no more cells."""
+    above, below = (list(filter(None, row)) for row in grid.rows[number - 1 : number + 1])
+    words_over_numbers = not any(map(is_number, above)) and any(map(is_number, below))
+    return number + 1 == first_row and words_over_numbers and len(above) >= len(below) > 1
 
 
 def _find_header(top: list[list[str]], expect: Collection[str]) -> int:
     filled = [sum(map(bool, row)) for row in top]
     found = [count_expected(row, expect) for row in top]
-    if any(found):
-        return max(range(len(top)), key=lambda i: (found[i], filled[i]))
-    # With no names to go by, it is the wordiest row down to the first one of full width.
     usual = max(median_low(filled), median_low(filled[len(filled) // 2 :]))
+    if any(found):
+        return max(range(len(top)), key=lambda i: (found[i], min(filled[i], usual)))
+    # With no names to go by, it is the wordiest row down to the first one of full width.
     first_full = next(i for i, count in enumerate(filled) if count >= usual)
     words = [sum(bool(cell) and not is_number(cell) for cell in row) for row in top]
     place = max(range(first_full + 1), key=lambda i: (2 * filled[i] >= usual, words[i], filled[i]))
@@ -94,75 +87,76 @@ def _find_header(top: list[list[str]], expect: Collection[str]) -> int:
     return place
 
 
-def _find_asides(columns: list[Column], text: bool) -> dict[str, np.ndarray]:
-    """Rows among the data that are not data, by the reason for leaving them out."""
-    rows = columns[0].rows
-    filled = sum((column.texts != "")[column.codes].astype(int) for column in columns)
-    numeric = [column for column in columns if column.share(column.numeric) >= 0.5]
-    no_number = np.ones(len(rows), dtype=bool)
-    wordy = ~no_number
-    for column in numeric:
-        no_number &= ~column.numeric[column.codes]
-        wordy |= ~(column.numeric | column.words(MISSING))[column.codes]
-
-    repeated = np.ones(len(rows), dtype=bool)
+def find_repeated_headers(columns: list[Column]) -> np.ndarray:
+    """Which rows spell out every column's name."""
+    found = np.full(len(columns[0].rows), any(column.name for column in columns))
     for column in columns:
-        if column.name and repeated.any():
-            cells = column.cells[repeated]
-            same = {cell: name_key(cell) == name_key(column.name) for cell in set(cells)}
-            repeated[repeated] = [same[cell] for cell in cells]
-
-    units = np.zeros(len(rows), dtype=bool)
-    if no_number[0] and not text and len(rows) > 2:
-        says_something = any(not MISSING.fullmatch(c.texts[c.codes[0]]) for c in numeric)
-        is_usual_label = any(
-            (c.codes == c.codes[0]).sum() > 1 and c.texts[c.codes[0]] for c in columns
-        )
-        units[0] = says_something and not is_usual_label
-
-    first = next((column for column in columns if (column.texts != "").any()), columns[0])
-    sparse = filled < np.median(filled)
-    remarks = first.words(REMARK)[first.codes] & (sparse | wordy)
-    if text:
-        # A lone cell in a list of names may be a name, unless it is set apart and is a sentence.
-        sentence = first.words(re.compile(r"(\S+ ){3,}.*"))[first.codes]
-        loose = (filled == 1) & sparse & sentence & (np.diff(rows, prepend=rows[0]) > 1)
-    else:
-        set_apart = np.logical_or.accumulate(np.diff(rows, prepend=rows[0]) > 1)
-        loose = no_number & sparse & ((filled == 1) | (set_apart & bool(numeric)))
-    # A row typed with another separator is data gone wrong, not a remark.
-    packed = first.words(re.compile(r"\S+[;,]\S+"))[first.codes]
-    loose, units = loose & ~packed, units & ~packed
-    below = np.logical_and.accumulate((loose | remarks)[::-1])[::-1]
-    return {
-        "a repeat of the column names": repeated,
-        "units or descriptions, with no numbers": units,
-        "a note, not an observation": remarks | below,
-    }
+        if column.name and found.any():
+            codes, key = np.unique(column.codes[found]), name_key(column.name)
+            found &= np.isin(column.codes, [c for c in codes if name_key(column.texts[c]) == key])
+    return found
 
 
-def _check_lengths(columns: list[Column], lengths: np.ndarray, names: int, separator: str) -> None:
+def find_text_lines(columns: list[Column]) -> tuple[np.ndarray, np.ndarray]:
+    """Which rows are units or notes, with no number at all; and which are remarks with numbers."""
+    counted = np.any([column.numeric[column.codes] for column in columns], axis=0)
+    lines, remarks = np.zeros((2, len(counted)), dtype=bool)
+    if not counted.any():
+        return lines, remarks
+    filled = np.column_stack([(column.texts != "")[column.codes] for column in columns])
+    cells, lead = filled.sum(axis=1), filled.argmax(axis=1)
+    for i in np.unique(lead[~counted | (lead == lead.min())]):
+        column, words = columns[i], ~columns[i].numeric
+        spaces = np.zeros(len(words), dtype=int)
+        spaces[words] = [text.count(" ") for text in column.texts[words]]
+        spaces = spaces[column.codes]
+        marked = column.words(REMARK)[column.codes] & (lead == i)
+        marked &= marked[counted].mean() < 0.5  # ids may all start with #
+        # An id with no values is an observation that was missed. A note is wordier.
+        wordy = (lead == i) & (spaces > spaces[counted & ~marked].max())
+        lines |= ~counted & (marked | (wordy & (cells == 1) & (np.median(cells) > 1)))
+        remarks |= counted & marked & wordy & ((spaces > 1) | (cells < np.median(cells)))
+    if not counted[0]:
+        lines[0] |= any(c.holds_numbers and UNIT.fullmatch(c.texts[c.codes[0]]) for c in columns)
+    return lines, remarks
+
+
+def find_second_table(columns: list[Column], lines: np.ndarray) -> np.ndarray:
+    """Rows at the foot under a heading such as "Totals", or set apart and without their ids."""
+    filled = np.column_stack([(column.texts != "")[column.codes] for column in columns])
+    counted = np.any([column.numeric[column.codes] for column in columns], axis=0)
+    phrase = np.any([column.words(PHRASE)[column.codes] for column in columns], axis=0)
+    heading = phrase & ~counted & (filled.sum(axis=1) == 1)
+    apart = np.r_[False, np.diff(columns[0].rows) > 1]
+    start = max(np.flatnonzero(apart | lines | heading), default=0)
+    named = filled[:, filled.any(axis=0).argmax()]
+    below = counted & (np.arange(len(lines)) >= start)
+    unnamed = named[:start].all() and not named[below].any()
+    return below & bool(counted[:start].sum() > below.sum() and (heading[start] or unnamed))
+
+
+def check_lengths(grid: Grid, header: int, columns: list[Column]) -> None:
     """A separator too many or too few moves values into the wrong columns."""
+    rows, names = columns[0].rows, len(grid.rows[header - 1])
+    lengths = np.fromiter(map(len, grid.rows), dtype=int)[rows - 1]
+    if (lengths == names).all():
+        return
     usual = max(names, Counter(lengths[:TOP_ROWS].tolist()).most_common(1)[0][0])
-    long = np.zeros(len(lengths), dtype=bool)
-    for column in columns[names:]:
-        long |= column.cells != ""
     # A spare value can hide in a last column that is usually empty.
     last = columns[usual - 1].cells != ""
-    long |= (lengths > usual) & last & (last.mean() < 0.5)
-    short = np.zeros(len(lengths), dtype=bool)
-    for place, column in enumerate(columns[:names]):
-        if column.numeric[column.codes].mean() > 0.5:
-            short |= lengths <= place
-    marks = SEPARATORS.get(separator, "separators")
+    long = (lengths > usual) & last & (last.mean() < 0.5)
+    for column in columns[names:]:
+        long |= column.cells != ""
+    counts = [i for i, c in enumerate(columns[:names]) if c.numeric[c.codes].mean() > 0.5]
+    marks = SEPARATORS.get(str(grid.separator), "separators")
+    cure = "If the row is no observation, give the others as the option 'rows'."
     if long.any():
         raise ValueError(
-            f"There are more values than column names in {name_rows(columns[0].rows[long])}. "
-            f"Name every column, and put quotation marks around any value with {marks} in it"
-            + (", such as a number with a decimal comma." if separator == "," else ".")
+            f"There are more values than column names in {name_rows(rows[long])}. Name every "
+            f"column, and put quotation marks around any value with {marks} in it. {cure}"
         )
-    if short.any():
+    if (short := lengths <= max(counts, default=-1)).any():
         raise ValueError(
-            f"There are fewer values than column names in {name_rows(columns[0].rows[short])}, "
-            f"so it is not clear which is missing. Keep the {marks} on each side of an empty cell."
+            f"There are fewer values than column names in {name_rows(rows[short])}, so it is not "
+            f"clear which is missing. Keep the {marks} on each side of an empty cell. {cure}"
         )

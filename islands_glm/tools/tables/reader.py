@@ -1,16 +1,13 @@
 """The one door through which rosters and field sheets come in."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
 
 import pandas as pd
 
-from .files import SEPARATORS, open_grid
-from .layout import find_table
-from .names import find_name, name_key
-from .values import Column, convert
+from .missing import Missing
+from .names import name_key
+from .table import Rows, Table
 
 
 def read_table(
@@ -18,6 +15,8 @@ def read_table(
     *,
     columns: Sequence[str] | None = None,
     labels: Collection[str] = (),
+    missing: Missing = None,
+    rows: Rows = None,
     text: bool = False,
     expect: Collection[str] = (),
     sheet: str | None = None,
@@ -25,8 +24,8 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a table from a CSV, TSV or Excel file, however it was saved.
 
-    Titles, units, totals and notes are set aside. What cannot be read without guessing
-    raises a ValueError that names the column, the rows and the cure.
+    Titles, notes and totals that add up are set aside. What cannot be read without guessing
+    raises a ValueError that names the rows and the cure.
 
     Parameters
     ----------
@@ -37,8 +36,15 @@ def read_table(
         accents, spaces and underscores need not match the file's.
     labels
         Columns that hold categories even where they look like numbers, such as plot codes.
+    missing
+        Codes for "not recorded", such as ``[-99, "lost"]``. A dictionary gives each column's
+        own: ``{"depth": [-99], "catch": []}`` also says that a catch of 999 is real.
+    rows
+        The first and last row of the observations, as a spreadsheet numbers them: ``(2, 25)``.
+        A list of such pairs skips the rows between them.
     text
-        Keep every cell as typed, less stray spaces: 007 stays "007" and an empty cell is "".
+        Keep every row below the header, and every cell as typed, less stray spaces: 007 stays
+        "007" and an empty cell is "".
     expect
         Names that the header may hold, which help to find it under a title or among sheets.
     sheet
@@ -52,77 +58,21 @@ def read_table(
         Indexed by the row numbers that a spreadsheet shows. ``attrs["left_out"]`` maps each
         row that was set aside to the reason, and ``attrs["notes"]`` says how cells were read.
     """
-    table = Table.open(path, [*expect, *(columns or ())], sheet, decimal, text)
+    table = Table.open(
+        path, [*expect, *(columns or ())], rows=rows, sheet=sheet, decimal=decimal, text=text
+    )
     if columns is not None:
-        return table.frame([table.column(name) for name in columns], labels, text)
-    names = [column.name for column in table.columns]
-    for name in {name_key(name) for name in expect} & set(map(name_key, names)):
-        table.column(name)  # two columns of an expected name cannot both be meant
-    chosen = [
-        column
-        if column.name and column.name not in names[:place]
-        else replace(column, name=f"{column.name} (column {place + 1})".strip())
-        for place, column in enumerate(table.columns)
-        if column.name or (column.texts != "").any()
-    ]
-    return table.frame(chosen, labels, text)
-
-
-@dataclass
-class Table:
-    """A table that has been found in a file, but whose cells are still text."""
-
-    columns: list[Column]
-    left_out: dict[int, str]
-    form: str
-    sheet: str | None
-    decimal: str | None
-
-    @classmethod
-    def open(
-        cls,
-        path: str | PathLike[str],
-        expect: Collection[str],
-        sheet: str | None = None,
-        decimal: str | None = None,
-        text: bool = False,
-    ) -> "Table":
-        """Find the table in a file."""
-        if decimal not in (None, ".", ","):
-            raise ValueError(f"The decimal mark is '.' or ',', not {decimal!r}.")
-        grid = open_grid(Path(path).expanduser(), expect, sheet, text)
-        layout = find_table(grid, expect, text)
-        if grid.separator is None:
-            return cls(layout.columns, layout.left_out, "a workbook", grid.sheet, decimal)
-        # One column's 12,5 shows what another's 1,234 means.
-        shown = {m for c in layout.columns if c.share(c.numeric) == 1 for m in c.marks()}
-        if decimal is None and len(shown) == 1:
-            decimal = shown.pop()
-        elif decimal is None and not shown and grid.separator == ",":
-            commas = any("," in t for c in layout.columns for t in c.texts[c.numeric])
-            decimal = None if commas else "."
-        form = f"text separated by {SEPARATORS.get(grid.separator, repr(grid.separator))}"
-        return cls(layout.columns, layout.left_out, form, None, decimal)
-
-    def column(self, name: str) -> Column:
-        """The column that a name means, under that name."""
-        found = self.columns[find_name(name, [column.name for column in self.columns])]
-        return replace(found, name=name)
-
-    def frame(
-        self, columns: list[Column], labels: Collection[str] = (), text: bool = False
-    ) -> pd.DataFrame:
-        """Turn columns of the table into a DataFrame."""
-        notes: list[str] = []
-        labels = {name_key(self.column(name).name) for name in labels}
-        frame = pd.DataFrame(
-            {
-                column.name: column.cells
-                if text
-                else convert(column, self.decimal, notes, name_key(column.name) in labels)
-                for column in columns
-            },
-            index=pd.Index(self.columns[0].rows, name="row"),
-        )
-        frame.attrs = {"left_out": dict(sorted(self.left_out.items())), "notes": notes}
-        return frame
+        used = {table.place(name): name for name in columns}
+    else:
+        names = [column.name for column in table.columns]
+        for name in {name_key(name) for name in expect} & set(map(name_key, names)):
+            table.place(name)  # two columns of an expected name cannot both be meant
+        used = {
+            i: name if name and name not in names[:i] else f"{name} (column {i + 1})".strip()
+            for i, name in enumerate(names)
+        }
+    data = table.read(used, [table.place(name) for name in labels], missing, text)
+    if columns is None:
+        data = data.loc[:, [bool(c.name) or (c.texts != "").any() for c in table.columns]]
+    data.attrs = {"left_out": table.left_out, "notes": table.notes}
+    return data
