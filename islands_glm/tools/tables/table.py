@@ -145,7 +145,7 @@ class Table:
     def _leave_out(self, which: np.ndarray, reason: str) -> None:
         if which.all():
             raise ValueError(f"There are no rows of data: every row is {reason}.")
-        for n, place in enumerate(np.flatnonzero(which)):
+        for n, place in enumerate(np.flatnonzero(which).tolist()):
             shown = f" ({quote(', '.join(self._cells(place)))})" if n < 100 else ""
             self.left_out[int(self.columns[0].rows[place])] = reason + shown
         self.columns = [column.keep(~which) for column in self.columns]
