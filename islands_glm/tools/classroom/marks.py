@@ -52,6 +52,8 @@ def read_marks(assignment: Assignment, students: list[Student]) -> dict[str, Mar
                 marks.setdefault(row["ref"].lower(), Mark(None))
                 continue
             try:
+                if not row["question"]:
+                    raise ValueError("it has points but no question. Delete it if it is no mark.")
                 if row["question"] not in items:
                     raise ValueError(f"{row['question']!r} is not a column of the gradebook.")
                 points = _points(row["points"], items[row["question"]])

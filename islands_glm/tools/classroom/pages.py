@@ -1,6 +1,7 @@
 """The pages that grading writes: each student's feedback, the written answers and a summary."""
 
 from collections import Counter, defaultdict
+from functools import cache
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -38,12 +39,13 @@ def render_pages(grades: Grades) -> dict[str, str]:
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
+        auto_reload=False,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     templates.filters |= {
-        "inline": lambda text: Markup(inline_html(text)),
+        "inline": cache(lambda text: Markup(inline_html(text))),  # a class shares most texts
         "counted": counted,
         "g": "{:g}".format,
     }

@@ -14,17 +14,16 @@ from islands_glm.exercises import markers
 
 from .submissions import Cell
 
-ANSWER_CALL = re.compile(r"""^homework\.answer\(\s*["']([\w-]+)["']""", re.MULTILINE)
+ANSWER_CALL = re.compile(r"""homework\.answer\(\s*["']([\w-]+)["']""")
 # An answer cell as it was handed out, with a value for the dots. Quoted words are no value.
 ANSWER_LINE = re.compile(
     rf"""homework\.answer\(|\)|["'][\w-]+["'],
-    |(?P<name>\w+)\ ?=(?:[^#"']|["'][^\s"'#]*["'])*(?:\#\ (?:{markers.ANSWER_NOTE}))?""",
+    |(?P<name>\w+)\ ?=(?:[^#"']++|["'][^\s"'#]*["'])*(?:\#\ (?:{markers.ANSWER_NOTE}))?""",
     re.VERBOSE,
 )
 DATA_CELL = re.compile(
-    rf"^(?:{markers.DATA_NOTE} (?:the usual imports|your own data: (\w+(?:, \w+)*))"
-    rf"|{markers.SETUP_NOTE})",
-    re.MULTILINE,
+    rf"{markers.DATA_NOTE} (?:the usual imports|your own data: (\w+(?:, \w+)*))"
+    rf"|{markers.SETUP_NOTE}"
 )
 # Within a data cell: an import, or a line of values.
 DATA_LINE = re.compile(
@@ -102,6 +101,9 @@ def find_writing(
         cell = piece.cell
         if cell.tag in given and copies[cell.tag] == 1 and not piece.begins:
             homes = {cell.tag}  # the answer's own cell, wherever it was dragged to
+        is_text = not cell.is_code or cell.tag in given
+        if not is_text and homes.isdisjoint(["", *asked]):
+            continue  # working for an exercise that nobody reads
         new = _new_lines(cell.source, handed_out)
         if not any(line.strip("*_ ") for line in new):
             continue
@@ -111,8 +113,7 @@ def find_writing(
             or DATA_CELL.search(cell.source)
             or not INSTRUCTIONS.isdisjoint(cell.source.splitlines())
         )
-        added = "\n".join(new) if is_ours else PROMPT.sub("", cell.source)
-        is_text = not cell.is_code or cell.tag in given
+        added = "\n".join(new) if is_ours else _without_prompt(cell.source)
         for exercise, writing in found.items():
             if homes == {exercise}:
                 writing.texts += [added.strip()] * is_text
@@ -121,7 +122,7 @@ def find_writing(
                     writing.has_comments_or_strings |= bool(re.search("[#'\"]", "".join(new)))
             elif exercise in homes:
                 writing.doubtful.append(f"{added}\n{cell.printed}".strip())
-            elif not homes & found.keys() and (is_text or "" in homes):
+            elif homes.isdisjoint(asked):
                 writing.elsewhere.append(added)
     return found
 
@@ -130,15 +131,18 @@ def _pieces(cells: list[Cell], given: dict[str, list[str]]) -> Iterator[Piece]:
     """Any of a statement's heading, label and questions begins its exercise."""
     owners = defaultdict(set)
     for exercise, lines in given.items():
-        questions = [line for line in lines if re.fullmatch(r"- .* points?\)", line)]
+        questions = [line for line in lines if line.endswith((" point)", " points)"))]
         for line in (lines[0], lines[2], *questions):
             owners[line].add(exercise)
     signs = {line: min(exercises) for line, exercises in owners.items() if len(exercises) == 1}
     for cell in cells:
-        call = ANSWER_CALL.search(cell.source)
+        call = ANSWER_CALL.search(cell.source) if cell.is_code else None
         named = cell.tag or (call[1] if call else "")
         piece = Piece(cell, named if named in given else "")
         lines, start = cell.source.splitlines(), 0
+        if signs.keys().isdisjoint(map(str.strip, lines)):
+            yield piece
+            continue
         for place, line in enumerate(lines):
             exercise = signs.get(line.strip(), "")
             if not exercise or exercise == piece.exercise:
@@ -191,7 +195,7 @@ def _homes(pieces: list[Piece]) -> Iterator[set[str]]:
 
 
 def _new_lines(source: str, handed_out: set[str]) -> list[str]:
-    lines = [line for line in PROMPT.sub("", source).splitlines() if line.strip()]
+    lines = list(filter(str.strip, _without_prompt(source).splitlines()))
     if note := DATA_CELL.search(source):
         starts = tuple(f"{name} = " for name in (note[1] or "homework").split(", "))
         return [
@@ -204,6 +208,10 @@ def _new_lines(source: str, handed_out: set[str]) -> list[str]:
     if ANSWER_CALL.search(source):
         return [line for line in new if not _only_answers(line, handed_out)]
     return [line for line in new if not markers.OWNER_LINE.fullmatch(line)]
+
+
+def _without_prompt(source: str) -> str:
+    return PROMPT.sub("", source) if markers.PROMPT in source else source
 
 
 def _only_answers(line: str, handed_out: set[str]) -> bool:
