@@ -95,12 +95,12 @@ def _accumulator(ufunc: np.ufunc) -> Callable[..., Any]:
     return lambda a, axis=None: ufunc.accumulate(np.ravel(a) if axis is None else a, axis=axis or 0)
 
 
-def _mean(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+def _mean(a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
     total = np.sum(a, axis=axis, keepdims=keepdims)
     return total / (np.size(a) // np.size(total))
 
 
-def _var(a: Any, axis: Any = None, *, ddof: int = 0, keepdims: bool = False) -> Any:
+def _var(a: Any, axis: Any = None, *, ddof: int = 0, keepdims: Any = False) -> Any:
     squares = np.sum((a - _mean(a, axis, keepdims=True)) ** 2, axis=axis, keepdims=keepdims)
     return squares / (np.size(a) // np.size(squares) - ddof)
 
