@@ -75,6 +75,8 @@ def test_a_workbook(tmp_path):
         ("id,name\n1,A\n2,B\nTotal,2\n", ["1", "2"]),
         ("id,name\n1,Null\n2,Na\n3,Total\n", ["1", "2", "3"]),
         ("name,id,mark\nA,1,2\nB,2,3\nTotal,3,5\nClass average,,3.3\n", ["1", "2", "3"]),
+        ("s1\ns2\nTotal\n", ["s1", "s2", "Total"]),
+        ("id,name,mark\n1,A,2\n2,B,3\nNote: 2 more to come\n", ["1", "2"]),
         ("username\nna\nnull\ntotal\n", ["na", "null", "total"]),
         ("id,name\ns1,A\ns2,B\ntotal,Total\n\nNote: two more to come\n", ["s1", "s2", "total"]),
     ],

@@ -82,3 +82,11 @@ def test_the_command(plots, options, said, capsys):
     plots.to_csv("plots.csv", index=False)
     main(["report", "plots.csv", "count ~ warmth", *options.split()])
     assert said in "".join(capsys.readouterr())
+
+
+def test_a_total_leaves_numbered_categories_in_order(plots):
+    plots["plot"] = pd.Series([2, 10] * 12, dtype=object)
+    plots.loc[24] = {"plot": "Total", "count": plots["count"].sum()}
+    plots[["plot", "count"]].to_csv("plots.csv", index=False)
+    for source in (plots[["plot", "count"]], "plots.csv"):
+        assert prepare(source, "count ~ C(plot)").levels == {"plot": [2, 10]}

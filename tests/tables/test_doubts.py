@@ -62,6 +62,8 @@ DOUBTFUL = {
     "block with every cell filled": BODY + block("x,{},5.0,{}"),
     "block and a grand total": BODY + block(",{},5.0,{}") + f"Total,,,{TOTAL}\n",
     "stale block set apart": BODY + "\n" + block(",{},5.0,{}", 30),
+    "stale block with no ids": BODY + block(",{},5.0,{}", 30),
+    "stale total in another language": BODY + f"Razem,,5.0,{TOTAL - 9}\n",
     "labelled block": BODY + block("Total,{},5.0,{}"),
     "subtotals with no label": between(",,,{1}"),
     "stale subtotals": between("Total,{},5.0,{}", 3),

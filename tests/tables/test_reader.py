@@ -72,6 +72,7 @@ SAME = {
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "split accents": CLEAN.replace("ñ", "n\u0303", 1),
     "spaces": CLEAN.replace(",", " ,\xa0"),
+    "full-width digits": CLEAN.replace("12.5", "１２．５"),
     "Unicode minus": CLEAN.replace("-", "−"),
     "empty rows": "\n,,\n" + CLEAN.replace("\n", "\n  \n,,\n"),
     "empty first column": "".join("," + line for line in [HEADER, *LINES]),

@@ -115,6 +115,8 @@ def _is_canvas_extra(row: Row) -> bool:
 
 def _is_footer(row: Row, id_column: str, numbered: bool) -> bool:
     """Whether a row is a total or a note. A student may be called Total, but has an id."""
+    if set(row.values()) <= {"```", ""}:
+        return True
     words = [cell for cell in row.values() if re.search(r"[^\W\d]", cell)]
     if len(words) != 1 or row[id_column] not in ("", words[0]):
         return False
@@ -122,7 +124,8 @@ def _is_footer(row: Row, id_column: str, numbered: bool) -> bool:
         return " " in words[0] and bool(TOTAL.fullmatch(words[0]) or REMARK.fullmatch(words[0]))
     if " " in words[0] and (REMARK.fullmatch(words[0]) or words[0].count(" ") > 2):
         return numbered or len(row) > 1
-    return numbered and bool(TOTAL.fullmatch(words[0]))
+    counts = any(re.search(r"\d", cell) for cell in row.values())
+    return numbered and counts and bool(TOTAL.fullmatch(words[0]))
 
 
 def _choose_id_column(rows: Rows, id_column: str | None) -> str:

@@ -46,8 +46,9 @@ class FileSource(Source):
         self, used: Mapping[int, str], group: str | None, wrapped: Collection[str]
     ) -> pd.DataFrame:
         """The named columns. Those `wrapped` in C() may mix numbers with other labels."""
+        self._table.select(used, self._missing)
         labels = _labels(self._table, used, group, wrapped)
-        data = self._table.read(used, labels, self._missing)
+        data = self._table.frame(used, labels)
         self.left_out, self.notes = self._table.left_out, self._table.notes
         options = {
             "columns": list(used.values()),
@@ -79,10 +80,10 @@ class FrameSource(Source):
         if index.dtype.kind == "O":  # data.loc["Total"] = data.sum() labels the row here
             columns.append(_examine(pd.Series(index.to_flat_index().map(str)), "", rows))
         table = Table(columns, self._rows, ".")
-        labels = _labels(table, used, group, wrapped)
-        labels += [place for place in used if given.dtypes.iloc[place] == "category"]
+        categories = [place for place in used if given.dtypes.iloc[place] == "category"]
         try:
-            clean = table.read(used, labels, self._missing)
+            table.select(used, self._missing)
+            clean = table.frame(used, _labels(table, used, group, wrapped) + categories)
         except ValueError as error:
             if numbered:
                 raise
@@ -111,7 +112,7 @@ class FrameSource(Source):
         if codes := given[given.notna() & clean.isna()].drop_duplicates().tolist():
             given = given.mask(given.isin(codes)).infer_objects()
             self.code.append(f"{cell} = {cell}.mask({cell}.isin({codes!r})).infer_objects()")
-        if given.dtype.kind != "O" or given.dtype == "category":
+        if given.dtype.kind != "O":
             return given
         if clean.dtype.kind in "if":
             if pd.to_numeric(given, errors="coerce").count() < given.count():
@@ -123,8 +124,8 @@ class FrameSource(Source):
             return pd.to_numeric(given)
         pairs = dict(zip(given.tolist(), clean.tolist(), strict=True)).items()
         if changes := {old: new for old, new in pairs if isinstance(old, str) and old != new}:
-            self.code.append(f"{cell} = {cell}.replace({changes!r})")
-            return given.replace(changes)
+            self.code.append(f"{cell} = {cell}.astype(object).replace({changes!r})")
+            return given.astype(object).replace(changes)
         return given
 
 
@@ -138,8 +139,8 @@ def _labels(
 
 def _examine(values: pd.Series, name: str, rows: np.ndarray) -> Column:
     if not pd.api.types.is_any_real_numeric_dtype(values):
-        cells = values.astype(object).where(values.notna(), "").map(str)
-        return Column.of(name, rows, cells.to_numpy(object))
+        cells = values.astype(str).astype(object).where(values.notna().to_numpy(), "")
+        return Column.of(name, rows, cells.to_numpy())
     codes, numbers = pd.factorize(values.to_numpy(float, na_value=np.nan), use_na_sentinel=False)
     texts = ["" if np.isnan(number) else f"{number:.15g}" for number in numbers.tolist()]
     return Column(name, rows, codes, np.array(texts, dtype=object), numbers, numbers)

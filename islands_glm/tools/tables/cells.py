@@ -23,7 +23,7 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
-_SIGNS = str.maketrans("−–’", "--'")
+_SIGNS = str.maketrans("−–－’．，", "---'.,")
 
 
 def tidy(cell: str) -> str:
@@ -107,8 +107,9 @@ class Column:
 
     @property
     def values(self) -> np.ndarray:
-        """Each text as a number, by the decimal mark that the column shows."""
-        return self.comma if self.marks == {","} else self.point
+        """Each text as a finite number or NaN, by the decimal mark that the column shows."""
+        values = self.comma if self.marks == {","} else self.point
+        return np.where(np.isinf(values), np.nan, values)
 
     def words(self, pattern: re.Pattern[str]) -> np.ndarray:
         """Which texts are not numbers and match a pattern."""

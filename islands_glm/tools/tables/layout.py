@@ -117,7 +117,9 @@ def find_text_lines(columns: list[Column]) -> tuple[np.ndarray, np.ndarray]:
         lines |= ~counted & (marked | (wordy & (cells == 1) & (np.median(cells) > 1)))
         remarks |= counted & marked & wordy & ((spaces > 1) | (cells < np.median(cells)))
     if not counted[0]:
-        lines[0] |= any(c.holds_numbers and UNIT.fullmatch(c.texts[c.codes[0]]) for c in columns)
+        top = [c.texts[c.codes[0]] for c in columns]
+        units = [UNIT.fullmatch(t) for t, c in zip(top, columns, strict=True) if c.holds_numbers]
+        lines[0] |= any(units) or set(top) == {"", "-"}
     return lines, remarks
 
 
@@ -149,13 +151,15 @@ def check_lengths(grid: Grid, header: int, columns: list[Column]) -> None:
         long |= column.cells != ""
     counts = [i for i, c in enumerate(columns[:names]) if c.numeric[c.codes].mean() > 0.5]
     marks = SEPARATORS.get(str(grid.separator), "separators")
-    cure = "If the row is no observation, give the others as the option 'rows'."
+    cure = "If the row is no part of the table, delete it or leave it out with 'rows'."
     if long.any():
         raise ValueError(
             f"There are more values than column names in {name_rows(rows[long])}. Name every "
             f"column, and put quotation marks around any value with {marks} in it. {cure}"
         )
-    if (short := lengths <= max(counts, default=-1)).any():
+    # A lone cell with no digit in it has no value to misplace.
+    worded = columns[0].words(re.compile(r"\D*|" + REMARK.pattern, re.I))[columns[0].codes]
+    if (short := (lengths <= max(counts, default=-1)) & ~(worded & (lengths == 1))).any():
         raise ValueError(
             f"There are fewer values than column names in {name_rows(rows[short])}, so it is not "
             f"clear which is missing. Keep the {marks} on each side of an empty cell. {cure}"

@@ -1,6 +1,7 @@
 """The one door through which rosters and field sheets come in."""
 
 from collections.abc import Collection, Sequence
+from itertools import islice
 from os import PathLike
 
 import pandas as pd
@@ -55,8 +56,9 @@ def read_table(
     Returns
     -------
     pandas.DataFrame
-        Indexed by the row numbers that a spreadsheet shows. ``attrs["left_out"]`` maps each
-        row that was set aside to the reason, and ``attrs["notes"]`` says how cells were read.
+        Indexed by the row numbers that a spreadsheet shows. ``attrs["left_out"]`` maps the
+        rows that were set aside (up to 1,000) to the reason, and ``attrs["notes"]`` says how
+        cells were read.
     """
     table = Table.open(
         path, [*expect, *(columns or ())], rows=rows, sheet=sheet, decimal=decimal, text=text
@@ -71,8 +73,10 @@ def read_table(
             i: name if name and name not in names[:i] else f"{name} (column {i + 1})".strip()
             for i, name in enumerate(names)
         }
-    data = table.read(used, [table.place(name) for name in labels], missing, text)
+    table.select(used, missing, text)
+    data = table.frame(used, [table.place(name) for name in labels], text)
     if columns is None:
         data = data.loc[:, [bool(c.name) or (c.texts != "").any() for c in table.columns]]
-    data.attrs = {"left_out": table.left_out, "notes": table.notes}
+    # pandas copies attrs at every step, so they must stay small.
+    data.attrs = {"left_out": dict(islice(table.left_out.items(), 1000)), "notes": table.notes}
     return data

@@ -26,63 +26,89 @@ MOST_GROUPINGS = 10
 def find_summaries(columns: list[Column], used: list[int]) -> tuple[np.ndarray, np.ndarray]:
     """Which rows are summaries for certain, and which others may be."""
     size = len(columns[0].rows)
-    numbers = {
-        i: column.values[column.codes] for i, column in enumerate(columns) if column.holds_numbers
-    }
-    if size < 3 or not numbers:
+    every = pd.DataFrame({i: c.values[c.codes] for i, c in enumerate(columns) if c.holds_numbers})
+    if size < 3 or every.empty:
         return np.zeros(size, dtype=bool), np.zeros(size, dtype=bool)
-    every = pd.DataFrame(numbers)
-    measures = every[[i for i in numbers if i in used] or list(numbers)]
-    empty = np.column_stack([(column.texts == "")[column.codes] for column in columns])
-    usual = empty.mean(axis=0) < 0.5
-    gap, lead = empty[:, usual].any(axis=1), empty.argmin(axis=1)
-    # A bare row lacks its first cell, which is usually its id, or half of all its cells.
-    bare = gap & (empty[:, usual.argmax()] | (2 * empty[:, usual].sum(axis=1) >= usual.sum()))
-    bare &= every.notna().any(axis=1).to_numpy()
-    ends = np.isin(np.arange(size), [0, size - 1])
+    measures = every[[i for i in every if i in used] or list(every)]
+    shape = _Shape(columns, every.notna().any(axis=1).to_numpy())
+    labels = _Labels(columns, used, shape)
 
-    headed, mentioned, phrased, certain, suspect = np.zeros((5, size), dtype=bool)
-    groupings = [np.zeros(size, dtype=int)]
-    for i, column in enumerate(columns):
-        uses, mentions = np.bincount(column.codes), column.words(MENTION)
-        if 1 < len(uses) <= size / 3:
-            groupings.append(column.codes)
-        if not mentions.any():
-            continue
-        others, heads = uses[~mentions & ~column.blank], (lead == i) | (i in used)
-        ids = heads & (i in numbers or (len(others) >= 5 and others.max() == 1))
-        # A label that several full rows share is a category, unless it stands among ids.
-        shared = (uses > 1) & (np.bincount(column.codes, bare) < uses)
-        ids |= column.words(NEVER_A_CATEGORY)[column.codes]
-        category = shared[column.codes] & ~ids
-        mention = mentions[column.codes] & ~category & (usual[i] | (lead == i))
-        name = column.words(SUM_OR_MEAN)[column.codes]
-        if (closes := name & category).any():
-            groupings.insert(1, np.cumsum(closes) - closes)
-        suspect |= mention & (bare | (name & (gap | ids | (heads & ends))))
-        headed |= mention & name & (lead == i)
-        phrased |= mention & column.words(PHRASE)[column.codes]
-        mentioned |= mention
+    suspect = labels.suspect | shape.without_id
+    suspect |= _compare(measures, labels.phrase, ~labels.phrase & ~suspect)["near"]
+    odd_ends = shape.ends & (labels.phrase | labels.named | shape.rare_gap)
+    suspect |= _compare(measures, odd_ends, ~odd_ends & ~suspect)["roughly"]
+    unlabelled = shape.bare & ~suspect
+    found = _compare(measures, unlabelled, ~unlabelled & ~suspect)
+    if found["sum"].sum() > max(1, unlabelled.sum() / 2):  # subtotals, or too many coincidences
+        suspect |= unlabelled
+    suspect |= found["near"] & _at_the_ends(unlabelled | suspect)
 
-    if phrased.any():
-        suspect |= _compare(measures, phrased, ~phrased & ~suspect)["near"]
-        rest = ~suspect & ~headed
-        found, anywhere = _compare(measures, phrased, rest), _compare(every, headed, rest)
-        adds_up = np.where(measures.isna().all(axis=1), anywhere["sum"], found["sum"])
-        certain = (headed & adds_up) | (suspect & found["mean"])
-        suspect |= certain
-    for row in np.flatnonzero(mentioned[1:]) + 1:  # SD, Min and Max follow a mean
+    rest = ~suspect & ~labels.heading
+    found = _compare(measures, labels.phrase, rest)
+    unmeasured = labels.heading & measures.isna().all(axis=1).to_numpy()
+    adds_up = found["sum"] | _compare(every, unmeasured, rest)["sum"]
+    certain = (labels.heading & adds_up) | (suspect & found["mean"])
+    suspect |= certain
+    for row in np.flatnonzero(labels.mention[1:]) + 1:  # SD, Min and Max follow a mean
         suspect[row] |= suspect[row - 1]
-    if (unlabelled := bare & ~suspect).any():
-        found = _compare(measures, unlabelled, ~unlabelled & ~suspect)
-        subtotals = found["sum"].sum() > max(1, unlabelled.sum() / 2)
-        foot = np.logical_and.accumulate((unlabelled | suspect)[::-1])[::-1] | ends
-        towering = (measures > 3 * measures[~bare & ~suspect].max().abs() + 10).any(axis=1)
-        suspect |= unlabelled & (subtotals | (foot & (found["near"] | towering.to_numpy())))
+
     if (rest := ~suspect).sum() > 4:
-        for groups in groupings[:MOST_GROUPINGS]:
+        few = [column.codes for column in columns if 1 < len(column.texts) <= size / 3]
+        for groups in [np.zeros(size, dtype=int), *labels.blocks, *few][:MOST_GROUPINGS]:
             suspect[rest] |= _sums_of_groups(measures.to_numpy()[rest], groups[rest])
     return certain, suspect & ~certain
+
+
+class _Shape:
+    """What the empty cells say about each row."""
+
+    def __init__(self, columns: list[Column], counted: np.ndarray) -> None:
+        empty = np.column_stack([(column.texts == "")[column.codes] for column in columns])
+        self.ends = np.isin(np.arange(len(empty)), [0, len(empty) - 1])
+        self.lead = empty.argmin(axis=1)  # the column of the row's first filled cell
+        self.usual = empty.mean(axis=0) < 0.5  # the columns that are usually filled
+        gaps, first = empty[:, self.usual].sum(axis=1), columns[self.usual.argmax()]
+        self.gap = gaps > 0
+        self.rare_gap = empty[:, empty.sum(axis=0) == 1].any(axis=1)
+        unnamed = counted & (first.cells == "")
+        self.bare = unnamed | (counted & self.gap & (2 * gaps >= self.usual.sum()))
+        distinct = (np.bincount(first.codes)[first.texts != ""] == 1).all()
+        ids = distinct and not (first.values % 1 > 0).any()
+        self.without_id = unnamed & (ids and (unnamed == _at_the_ends(unnamed)).all())
+
+
+class _Labels:
+    """What the words say about each row."""
+
+    def __init__(self, columns: list[Column], used: list[int], shape: _Shape) -> None:
+        flags = np.zeros((5, len(shape.ends)), dtype=bool)
+        self.mention, self.phrase, self.named, self.heading, self.suspect = flags
+        self.blocks: list[np.ndarray] = []  # stretches that each end in a category such as Total
+        for i, column in enumerate(columns):
+            if not (mentions := column.words(MENTION)).any():
+                continue
+            uses, leads = np.bincount(column.codes), shape.lead == i
+            others, heads = uses[~mentions & ~column.blank], leads | (i in used)
+            ids = heads & (column.holds_numbers or (len(others) >= 5 and others.max() == 1))
+            ids |= column.words(NEVER_A_CATEGORY)[column.codes]
+            # A label that several full rows share is a category, unless it stands among ids.
+            shared = (uses > 1) & (np.bincount(column.codes, shape.bare) < uses)
+            category = shared[column.codes] & ~ids
+            mention = mentions[column.codes] & ~category & (shape.usual[i] | leads)
+            name = column.words(SUM_OR_MEAN)[column.codes]
+            if (closes := name & category).any():
+                self.blocks.append(np.cumsum(closes) - closes)
+            out_of_place = shape.gap | ids | (heads & shape.ends)
+            self.suspect |= mention & (shape.bare | (name & out_of_place))
+            self.named |= name & leads
+            self.heading |= mention & name & leads
+            self.phrase |= mention & column.words(PHRASE)[column.codes]
+            self.mention |= mention
+
+
+def _at_the_ends(chosen: np.ndarray) -> np.ndarray:
+    """The chosen rows that run from the top, or down to the foot."""
+    return np.logical_and.accumulate(chosen) | np.logical_and.accumulate(chosen[::-1])[::-1]
 
 
 def _agree(stated: np.ndarray, worked: np.ndarray, fewest_decimals: int = 1) -> np.ndarray:
@@ -92,8 +118,14 @@ def _agree(stated: np.ndarray, worked: np.ndarray, fewest_decimals: int = 1) -> 
 
 
 def _compare(values: pd.DataFrame, asked: np.ndarray, rest: np.ndarray) -> dict[str, np.ndarray]:
-    """Which rows hold the `sum` or `mean` of the rest or of the block above, or come `near`."""
-    found = {test: np.zeros(len(values), dtype=bool) for test in ("sum", "mean", "near")}
+    """Compare the `asked` rows with all the `rest`, and with the block above each.
+
+    `sum` and `mean` are exact. `near` is too close for chance, and `roughly` is weaker still.
+    """
+    tests = ("sum", "mean", "near", "roughly")
+    found = {test: np.zeros(len(values), dtype=bool) for test in tests}
+    if not asked.any():
+        return found
     stated = values.to_numpy()[asked]
     unstated, fraction = np.isnan(stated), stated % 1 > 0
     whole = (values[rest].fillna(0) % 1 == 0).all().to_numpy()
@@ -105,7 +137,10 @@ def _compare(values: pd.DataFrame, asked: np.ndarray, rest: np.ndarray) -> dict[
         )
         sums = _agree(stated, total) & (stated != 0) & (size > 1) & (rest.sum() > 2)
         means = _agree(stated, mean, 0) & (size > 1)
-        stale = (np.abs(stated - total) < 0.3 * total) & (stated > 3 * most) & (stated >= 10)
+        rough = (np.abs(stated - total) < 0.3 * total) & (stated > most) & (size > 5)
+        rough &= (values.min() >= 0).to_numpy()  # values of both signs sum to an ordinary value
+        stale = rough & (stated > 3 * most) & (stated >= 10)
+        found["roughly"][asked] |= rough.any(axis=1)
         all_means = (means | unstated).all(axis=1)
         found["sum"][asked] |= (sums | means | unstated).all(axis=1) & sums.any(axis=1)
         found["mean"][asked] |= all_means & (means & fraction & whole).any(axis=1)
@@ -132,7 +167,7 @@ def _sums_of_groups(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
             largest = pd.Series(others).groupby(groups).max().to_numpy()
             total, most = stated[hits].sum(), largest[hits].sum()
             parts = np.count_nonzero(others[hits[groups]])
-            large = total > 3 * most + 9 or (total >= 30 and total > 1.5 * most)
+            large = total > 3 * most + 4 or (total >= 30 and total > 1.5 * most)
             # The other groups' totals may be stale, or 0.
             votes += (hits | (stated >= largest)) * (2 if large and parts >= 5 else parts >= 3)
         found[ends] |= votes >= 2  # one large sum, or small ones in two columns

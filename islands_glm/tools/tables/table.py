@@ -38,6 +38,7 @@ class Table:
     header: int = 0
     left_out: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    settled: Collection[int] = ()  # the columns whose codes for missing are all known
 
     @classmethod
     def open(
@@ -77,42 +78,37 @@ class Table:
         """The position of the column that a name means."""
         return find_name(name, [column.name for column in self.columns])
 
-    def read(
-        self,
-        used: Mapping[int, str],
-        labels: Collection[int] = (),
-        missing: Missing = None,
-        text: bool = False,
-    ) -> pd.DataFrame:
-        """The observations in the `used` columns, which are given by position and renamed."""
-        codes, settled = self._codes(missing)
-        self.columns = [
-            empty_codes(column, codes[i]) if len(codes.get(i, ())) else column
-            for i, column in enumerate(self.columns)
-        ]
+    def select(self, used: Collection[int], missing: Missing = None, text: bool = False) -> None:
+        """Empty the cells that hold codes, and keep only the rows that are observations."""
+        if isinstance(missing, Mapping):
+            codes = {self.place(str(name)): _listed(own) for name, own in missing.items()}
+        else:
+            codes = dict.fromkeys(range(len(self.columns)), _listed(missing))
+        # A list for the whole table may have overlooked a code, unless it says there are none.
+        if isinstance(missing, Mapping) or (missing is not None and not _listed(missing)):
+            self.settled = list(codes)
+        for i, own in codes.items():
+            self.columns[i] = empty_codes(self.columns[i], own) if own else self.columns[i]
         self._choose_rows(list(used), text)
+        self.left_out = dict(sorted(self.left_out.items()))
         if self.grid.separator:
             check_lengths(self.grid, self.header, self.columns)
-        rows, data = self.columns[0].rows, {}
-        if self.grid.hidden and len(hidden := np.intersect1d(rows, self.grid.hidden)):
-            self.notes.append(f"Rows hidden in the workbook were read too: {name_rows(hidden)}.")
+        if self.grid.hidden and len(rows := np.intersect1d(self.columns[0].rows, self.grid.hidden)):
+            self.notes.append(f"Rows hidden in the workbook were read too: {name_rows(rows)}.")
+
+    def frame(
+        self, used: Mapping[int, str], labels: Collection[int] = (), text: bool = False
+    ) -> pd.DataFrame:
+        """The `used` columns, which are given by position, under their new names."""
+        data = {}
         for i, name in used.items():
-            column = replace(self.columns[i], name=name)
+            column, ask = replace(self.columns[i], name=name), i not in self.settled
             data[name] = (
                 column.cells
                 if text
-                else convert(column, self.decimal, self.notes, i in labels, i not in settled)
+                else convert(column, self.decimal, self.notes, i in labels, ask)
             )
-        self.left_out = dict(sorted(self.left_out.items()))
-        return pd.DataFrame(data, index=pd.Index(rows, name="row"))
-
-    def _codes(self, missing: Missing) -> tuple[dict[int, Collection], Collection[int]]:
-        """Each column's codes, and the columns that are known to hold no others."""
-        if isinstance(missing, Mapping):
-            codes = {self.place(str(name)): _listed(own) for name, own in missing.items()}
-            return codes, list(codes)
-        codes = dict.fromkeys(range(len(self.columns)), _listed(missing))
-        return codes, list(codes) if missing is not None and not len(_listed(missing)) else []
+        return pd.DataFrame(data, index=pd.Index(self.columns[0].rows, name="row"))
 
     def _choose_rows(self, used: list[int], text: bool) -> None:
         if self.grid.rows:
@@ -168,6 +164,7 @@ def runs(chosen: np.ndarray) -> np.ndarray:
 
 
 def _as_options(rows: np.ndarray, chosen: np.ndarray) -> str:
+    rows, chosen = np.sort(rows), chosen[np.argsort(rows)]  # a DataFrame may be in any order
     ranges = [(int(rows[start]), int(rows[stop - 1])) for start, stop in runs(chosen)]
     if not 0 < len(ranges) <= 30:
         return "the option 'rows'"
