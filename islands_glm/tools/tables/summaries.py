@@ -29,7 +29,7 @@ def find_summaries(columns: list[Column], used: list[int]) -> tuple[np.ndarray, 
     every = pd.DataFrame({i: c.values[c.codes] for i, c in enumerate(columns) if c.holds_numbers})
     if size < 3 or every.empty:
         return np.zeros(size, dtype=bool), np.zeros(size, dtype=bool)
-    measures = every[[i for i in used if i in every] or list(every)]
+    measures = every.filter(used) if every.columns.isin(used).any() else every
     shape = _Shape(columns, every.notna().any(axis=1).to_numpy())
     labels = _Labels(columns, used, shape)
 
