@@ -4,6 +4,7 @@ import json
 import re
 
 import nbformat
+import pytest
 
 JUPYTER_BOOK = ("-c", "from jupyter_book.cli.main import main; main()")
 
@@ -39,6 +40,7 @@ def test_only_what_changed_is_run_again_and_nothing_stays_stale(book):
     assert "drawn in #123456" in book.built("chapters/first.html")
 
 
+@pytest.mark.exhaustive
 def test_an_edit_rewrites_one_page_unless_the_others_show_it(book):
     def written():
         return (book.root / "_build/html/chapters/second.html").stat().st_mtime_ns
@@ -60,6 +62,7 @@ def test_an_edit_rewrites_one_page_unless_the_others_show_it(book):
     assert "Renamed" in book.built("chapters/second.html")
 
 
+@pytest.mark.exhaustive
 def test_a_warning_fails_every_build_until_it_is_mended(book):
     book.build()
     # The link that breaks is on a page that has not itself changed.
@@ -76,6 +79,7 @@ def test_a_warning_fails_every_build_until_it_is_mended(book):
     assert "It is 42" in book.built("chapters/second.html")
 
 
+@pytest.mark.exhaustive
 def test_a_failing_cell_fails_every_build(book):
     book.edit("chapters/second.md", "6 * 7", "6 / 0")
     for result in (book.run("build"), book.run("build", ".", program=JUPYTER_BOOK)):

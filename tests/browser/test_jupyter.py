@@ -59,6 +59,7 @@ def test_keys_move_the_figure_and_python_reads_and_sets_its_values(page, jupyter
 
 
 @pytest.mark.parametrize("interface", ["lab/tree", "notebooks"])
+@pytest.mark.exhaustive
 def test_a_reopened_notebook_shows_the_still_picture_until_it_is_run(page, jupyter, interface):
     name = f"reopened-{interface[:3]}.ipynb"
     slider = "import ipywidgets\nipywidgets.IntSlider()"
@@ -93,6 +94,7 @@ def test_a_reopened_notebook_shows_the_still_picture_until_it_is_run(page, jupyt
     run_all()
 
 
+@pytest.mark.exhaustive
 def test_an_untrusted_notebook_shows_the_still_picture(page, jupyter):
     saved = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELLS[0])])
     nbclient.execute(saved, store_widget_state=False)
@@ -104,6 +106,7 @@ def test_an_untrusted_notebook_shows_the_still_picture(page, jupyter):
     assert "IslandsLive" not in area.inner_text()
 
 
+@pytest.mark.exhaustive
 def test_a_downloaded_chapter_runs_and_reads_cleanly(page, jupyter, site):
     chapter = nbformat.read(site / "notebooks" / "03-likelihood.ipynb", as_version=4)
     jupyter.open(page, "chapter.ipynb", chapter)

@@ -47,7 +47,13 @@ def test_browser_matches_numpy_and_draws_cleanly_at_every_extreme(page, name):
                     assert_allclose(coordinates[axis], wanted, rtol=1e-4, atol=1e-9)
 
 
-@pytest.mark.parametrize("chapter", sorted(path.stem for path in CHAPTERS.glob("[0-9]*.md")))
+@pytest.mark.parametrize(
+    "chapter",
+    [
+        pytest.param(path.stem, marks=[] if path.stem < "04" else pytest.mark.exhaustive)
+        for path in sorted(CHAPTERS.glob("[0-9]*.md"))
+    ],
+)
 def test_every_control_on_the_published_page_works_by_keyboard(page, site, chapter):
     page.goto((site / "chapters" / f"{chapter}.html").as_uri())
     elements = page.locator(".ig-live").all()

@@ -16,7 +16,7 @@ def uv(tmp_path_factory):
         result = subprocess.run(
             [sys.executable, "-m", "uv", *arguments],
             cwd=folder,
-            env=os.environ | settings,
+            env={"UV_SYSTEM_CERTS": "true", **os.environ, **settings},  # trust what pip trusts
             capture_output=True,
             encoding="utf-8",
         )
