@@ -21,14 +21,14 @@ import statsmodels.formula.api as smf
 from statsmodels.discrete import truncated_model as truncated
 
 import islands_glm as ig
-from islands_glm.fitting.models import MODELS
+from islands_glm.families import FAMILIES
 
-FORMULA = "y ~ x + w + g"
+FORMULA = "y ~ x + w"  # numbers only, because categories slow statsmodels down
 
 
 def inflated(model: Any, data: pd.DataFrame) -> Any:
     """Fit statsmodels' zero-inflated model with the same predictors in both parts."""
-    zero = np.column_stack([np.ones(len(data)), data.x, data.w, data.g == "b", data.g == "c"])
+    zero = np.column_stack([np.ones(len(data)), data.x, data.w])
     return model.from_formula(FORMULA, data, exog_infl=zero).fit(disp=0, maxiter=500)
 
 
@@ -43,6 +43,7 @@ PEERS: dict[str, Callable[[pd.DataFrame], Any]] = {
         scale="X2"
     ),
     "negbin": partial(discrete, sm.NegativeBinomial),
+    "negbin1": partial(discrete, sm.NegativeBinomial, loglike_method="nb1"),
     "truncated_poisson": partial(discrete, truncated.TruncatedLFPoisson),
     "truncated_negbin": partial(discrete, truncated.TruncatedLFNegativeBinomialP),
     "zip": partial(inflated, sm.ZeroInflatedPoisson),
@@ -54,14 +55,14 @@ PEERS: dict[str, Callable[[pd.DataFrame], Any]] = {
 
 def simulate(family: str, rows: int, rate: float = 3) -> pd.DataFrame:
     """Return data drawn from the family itself."""
-    rng, model = np.random.default_rng(1), MODELS[family]
-    x, w, g = rng.normal(size=rows), rng.normal(size=rows), rng.choice(["a", "b", "c"], rows)
+    rng, model = np.random.default_rng(1), FAMILIES[family]
+    x, w = rng.normal(size=(2, rows))
     predictors = {
-        "count": np.log(rate) + 0.4 * x - 0.2 * w + 0.3 * (g == "b"),
+        "count": np.log(rate) + 0.4 * x - 0.2 * w,
         "zero": (1 if model.zeros == "hurdle" else -1) + 0.5 * x,
         "alpha": np.log([0.5]),
     }
-    return pd.DataFrame({"y": model.distribution(predictors).sample(rng), "x": x, "w": w, "g": g})
+    return pd.DataFrame({"y": model.distribution(predictors).sample(rng), "x": x, "w": w})
 
 
 def best_time(call: Callable[[], object], budget: float = 0.25) -> float:
@@ -97,14 +98,6 @@ def beside_statsmodels() -> None:
             data = simulate(family, rows)
             ours, theirs = fit_time(family, data), peer_time(family, data)
             print(f"| {family} | {rows:,} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.1f} |")
-
-
-def leanest_peer() -> None:
-    """Print the negative binomial with no categories, which is statsmodels' best case."""
-    data, formula = simulate("negbin", 100_000), "y ~ x + w"
-    ours = best_time(lambda: ig.fit(formula, data, "negbin").bse)
-    theirs = best_time(lambda: smf.negativebinomial(formula, data).fit(disp=0).bse)
-    print(f"| negbin, numbers only | 100,000 | {ours:.1f} | {theirs:.1f} | {theirs / ours:.1f} |")
 
 
 def growth() -> None:
@@ -146,7 +139,6 @@ def after_fitting(family: str, rows: int) -> None:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     beside_statsmodels()
-    leanest_peer()
     growth()
     table("Task", "Family", "Rows", "Time (ms)", "statsmodels (ms)")
     for name in ("poisson", "zinb"):

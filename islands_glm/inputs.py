@@ -1,40 +1,19 @@
 """Checks on the columns of a user's table. Each refusal names the column, the rows and the cure."""
 
-import difflib
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from .messages import name_rows, suggest
+
 LARGEST_COUNT = 1e15
 NUMBER_AS_TEXT = re.compile(r"\s*[<>~]?\s*[-+−]?[$£€]?[.,]?\d[\d.,' ]*([eE][-+]?\d+)?\s*[%€]?\s*")
 NUMBER_WITH_UNIT = re.compile(r"\s*[-+−]?[.,]?\d[\d.,]*\s*[^\d\s]{1,6}\s*")
 NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
-
-
-def some(items: Iterable[Any], most: int = 5) -> str:
-    """List the first few items, and say how many more there are."""
-    items = list(items)
-    listed = ", ".join(str(item) for item in items[:most])
-    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
-
-
-def name_rows(index: pd.Index, flagged: np.ndarray) -> str:
-    """Name the flagged rows by their labels, as in "rows 3, 8"."""
-    labels = index[flagged]
-    return f"row{'s' * (len(labels) != 1)} {some(labels)}"
-
-
-def nearest(name: object, choices: Iterable[Hashable]) -> str:
-    """Return a sentence suggesting the choice that `name` most resembles, or else all of them."""
-    known = {str(choice).casefold(): str(choice) for choice in choices}
-    close = difflib.get_close_matches(str(name).casefold(), known, n=1)
-    if close:
-        return f"Did you mean '{known[close[0]]}'?"
-    return f"Choose from: {some(known.values(), 20)}."
 
 
 def check_level(level: float, name: str = "level") -> None:
@@ -61,7 +40,7 @@ def as_table(data: Any, name: str = "data") -> pd.DataFrame:
 def column(data: pd.DataFrame, name: Hashable) -> pd.Series:
     """Return a column as numbers, as categories or as times, however pandas stores it."""
     if name not in data.columns:
-        raise ValueError(f"The data have no column '{name}'. {nearest(name, data.columns)}")
+        raise ValueError(f"The data have no column '{name}'. {suggest(name, data.columns)}")
     values = data[name]
     if isinstance(values, pd.DataFrame):
         raise ValueError(f"More than one column is called '{name}'. Rename or drop the extra one.")
@@ -124,7 +103,7 @@ def _text_message(values: pd.Series) -> str:
         return f"'{values.name}' holds numbers stored as text. Convert it with pd.to_numeric."
     return (
         f"'{values.name}' holds text that does not read as a number in "
-        f"{name_rows(values.index, unreadable)} (such as {text[unreadable].iloc[0]!r}). Correct "
+        f"{name_rows(values.index[unreadable])} (such as {text[unreadable].iloc[0]!r}). Correct "
         "those cells or leave them empty, then convert the column with pd.to_numeric. For decimal "
         "commas, read the file with decimal=','."
     )
@@ -181,6 +160,6 @@ def log_exposure(values: pd.Series) -> np.ndarray:
 def _refuse(values: pd.Series, wrong: np.ndarray, fault: str, cure: str) -> None:
     if wrong.any():
         raise ValueError(
-            f"'{values.name}' {fault} in {name_rows(values.index, wrong)} "
+            f"'{values.name}' {fault} in {name_rows(values.index[wrong])} "
             f"(such as {values[wrong].iloc[0]}). {cure}"
         )

@@ -1,119 +1,146 @@
-"""The negative log-likelihood of each model: the number that `ig.fit` makes as small as it can.
+"""The book's formulas: how probable a count is under each model, and each model's total score.
 
-In every function `params` is ordered as a fit's `params`: the count part's coefficients, then the
-zero part's, then alpha. `y` holds the counts, `X` and `Z` are the design matrices of the count
-and zero parts, and `offset` is the log of the exposure.
+`ig.fit` tries coefficients until the negative log-likelihood (NLL) is as small as it can be. The
+log-probabilities that it adds up are the ``_logpmf`` functions here.
+
+In the ``_nll`` functions, `params` is ordered as a fit's `params`: the count part's coefficients,
+then the zero part's, then alpha. `y` holds the counts, `X` and `Z` are the design matrices of the
+count and zero parts, and `offset` is the log of the exposure.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import gammaln, xlogy
 
-from .families import Chance, Family, Hurdle, NegativeBinomial, Poisson, Truncated, ZeroInflated
+from .precision import TINY, Values, chances, keep_digits, once_per_count, safe_exp
 
-__all__ = [
-    "hurdle_negbin_nll",
-    "hurdle_poisson_nll",
-    "negbin_nll",
-    "poisson_nll",
-    "truncated_negbin_nll",
-    "truncated_poisson_nll",
-    "zinb_nll",
-    "zip_nll",
-]
+# One count. xlogy(y, mu) is y log(mu), and is 0 when y is 0.
+
+
+def log_factorial(y: Values) -> Values:
+    """log(y!), which is log-gamma of y + 1"""
+    return once_per_count(lambda k: gammaln(k + 1), y)
+
+
+def poisson_logpmf(y: Values, mu: Values) -> Values:
+    """log P(y) = y log(mu) - mu - log(y!)"""
+    log_p = xlogy(y, mu) - mu - log_factorial(y)
+    return keep_digits(log_p, y, mu)  # changes nothing unless y is above 100,000
+
+
+def negbin_logpmf(y: Values, mu: Values, alpha: Values) -> Values:
+    """log P(y) = log C(y + r - 1, y) + r log(r / (r + mu)) + y log(mu / (r + mu))"""
+    r = 1 / np.maximum(alpha, TINY)  # r = 1 / alpha
+    log_choose = once_per_count(lambda k: gammaln(k + r) - gammaln(r) - gammaln(k + 1), y, r)
+    log_p = log_choose - r * np.log1p(mu / r) + xlogy(y, mu / (r + mu))
+    return keep_digits(log_p, y, mu, r)
+
+
+# Zeros. Each of these starts from `log_p`, the log-probability of y by one of the two above.
+# A chance comes with its opposite, because 1 - chance may be too small to find by subtracting.
+
+
+def truncated_logpmf(y: Values, log_p: Values, log_p0: Values) -> Values:
+    """P(y, given that it is not 0) = P(y) / (1 - P(0))"""
+    chance_seen = -np.expm1(log_p0)  # 1 - P(0)
+    return np.where(y > 0, log_p - np.log(chance_seen), -np.inf)
+
+
+def zero_inflated_logpmf(
+    y: Values, log_p: Values, always_zero: Values, not_always: Values
+) -> Values:
+    """always_zero + (1 - always_zero) P(0) for a zero, and otherwise (1 - always_zero) P(y)"""
+    log_counted = np.log(not_always) + log_p
+    log_either_way = np.logaddexp(np.log(always_zero), log_counted)  # adds the two chances
+    return np.where(y == 0, log_either_way, log_counted)
+
+
+def hurdle_logpmf(
+    y: Values, log_p: Values, log_p0: Values, nonzero: Values, zero: Values
+) -> Values:
+    """1 - nonzero for a zero, and otherwise nonzero P(y) / (1 - P(0))"""
+    return np.where(y == 0, np.log(zero), np.log(nonzero) + truncated_logpmf(y, log_p, log_p0))
+
+
+# All the counts: add up the log-probabilities and flip the sign, as in chapter 3.
 
 
 def poisson_nll(params: ArrayLike, y: ArrayLike, X: ArrayLike, offset: ArrayLike = 0) -> float:
     """Return the negative log-likelihood of a Poisson regression."""
-    [beta] = _split(params, X)
-    return _nll(Poisson(_mean(beta, X, offset)), y)
+    y, mu = _unpack(params, y, offset, X)
+    return -poisson_logpmf(y, mu).sum()
 
 
 def negbin_nll(params: ArrayLike, y: ArrayLike, X: ArrayLike, offset: ArrayLike = 0) -> float:
     """Return the negative log-likelihood of a negative binomial regression."""
-    beta, [alpha] = _split(params, X, alpha=True)
-    return np.inf if alpha < 0 else _nll(NegativeBinomial(_mean(beta, X, offset), alpha), y)
+    y, mu, alpha = _unpack(params, y, offset, X, alpha=True)
+    return np.inf if alpha < 0 else -negbin_logpmf(y, mu, alpha).sum()
 
 
 def truncated_poisson_nll(
     params: ArrayLike, y: ArrayLike, X: ArrayLike, offset: ArrayLike = 0
 ) -> float:
     """Return the negative log-likelihood of a zero-truncated Poisson regression."""
-    [beta] = _split(params, X)
-    return _nll(Truncated(Poisson(_mean(beta, X, offset))), y)
+    y, mu = _unpack(params, y, offset, X)
+    return -truncated_logpmf(y, poisson_logpmf(y, mu), poisson_logpmf(0, mu)).sum()
 
 
 def truncated_negbin_nll(
     params: ArrayLike, y: ArrayLike, X: ArrayLike, offset: ArrayLike = 0
 ) -> float:
     """Return the negative log-likelihood of a zero-truncated negative binomial regression."""
-    beta, [alpha] = _split(params, X, alpha=True)
-    if alpha < 0:
-        return np.inf
-    return _nll(Truncated(NegativeBinomial(_mean(beta, X, offset), alpha)), y)
+    y, mu, alpha = _unpack(params, y, offset, X, alpha=True)
+    log_p, log_p0 = negbin_logpmf(y, mu, alpha), negbin_logpmf(0, mu, alpha)
+    return np.inf if alpha < 0 else -truncated_logpmf(y, log_p, log_p0).sum()
 
 
 def zip_nll(
     params: ArrayLike, y: ArrayLike, X: ArrayLike, Z: ArrayLike, offset: ArrayLike = 0
 ) -> float:
     """Return the negative log-likelihood of a zero-inflated Poisson regression."""
-    beta, gamma = _split(params, X, Z)
-    return _nll(ZeroInflated(Poisson(_mean(beta, X, offset)), _chance(gamma, Z)), y)
+    y, mu, log_odds = _unpack(params, y, offset, X, Z)
+    return -zero_inflated_logpmf(y, poisson_logpmf(y, mu), *chances(log_odds)).sum()
 
 
 def zinb_nll(
     params: ArrayLike, y: ArrayLike, X: ArrayLike, Z: ArrayLike, offset: ArrayLike = 0
 ) -> float:
     """Return the negative log-likelihood of a zero-inflated negative binomial regression."""
-    beta, gamma, [alpha] = _split(params, X, Z, alpha=True)
-    if alpha < 0:
-        return np.inf
-    return _nll(ZeroInflated(NegativeBinomial(_mean(beta, X, offset), alpha), _chance(gamma, Z)), y)
+    y, mu, log_odds, alpha = _unpack(params, y, offset, X, Z, alpha=True)
+    log_p = negbin_logpmf(y, mu, alpha)
+    return np.inf if alpha < 0 else -zero_inflated_logpmf(y, log_p, *chances(log_odds)).sum()
 
 
 def hurdle_poisson_nll(
     params: ArrayLike, y: ArrayLike, X: ArrayLike, Z: ArrayLike, offset: ArrayLike = 0
 ) -> float:
     """Return the negative log-likelihood of a Poisson hurdle regression."""
-    beta, gamma = _split(params, X, Z)
-    return _nll(Hurdle(Poisson(_mean(beta, X, offset)), _chance(gamma, Z)), y)
+    y, mu, log_odds = _unpack(params, y, offset, X, Z)
+    return -hurdle_logpmf(y, poisson_logpmf(y, mu), poisson_logpmf(0, mu), *chances(log_odds)).sum()
 
 
 def hurdle_negbin_nll(
     params: ArrayLike, y: ArrayLike, X: ArrayLike, Z: ArrayLike, offset: ArrayLike = 0
 ) -> float:
     """Return the negative log-likelihood of a negative binomial hurdle regression."""
-    beta, gamma, [alpha] = _split(params, X, Z, alpha=True)
-    if alpha < 0:
-        return np.inf
-    return _nll(Hurdle(NegativeBinomial(_mean(beta, X, offset), alpha), _chance(gamma, Z)), y)
+    y, mu, log_odds, alpha = _unpack(params, y, offset, X, Z, alpha=True)
+    log_p, log_p0 = negbin_logpmf(y, mu, alpha), negbin_logpmf(0, mu, alpha)
+    return np.inf if alpha < 0 else -hurdle_logpmf(y, log_p, log_p0, *chances(log_odds)).sum()
 
 
-def mean_from_log(log_mean: np.ndarray) -> np.ndarray:
-    """Undo the log link, stopping short of the means whose squares would overflow or vanish."""
-    return np.exp(np.minimum(np.maximum(log_mean, -300), 300))
-
-
-def _nll(distribution: Family, y: ArrayLike) -> float:
-    return -float(np.sum(distribution.logpmf(np.ravel(y))))
-
-
-def _mean(beta: np.ndarray, X: ArrayLike, offset: ArrayLike) -> np.ndarray:
-    return mean_from_log(np.asarray(X, dtype=float) @ beta + np.ravel(offset))
-
-
-def _chance(gamma: np.ndarray, Z: ArrayLike) -> Chance:
-    return Chance.from_log_odds(np.asarray(Z, dtype=float) @ gamma)
-
-
-def _split(params: ArrayLike, *matrices: ArrayLike, alpha: bool = False) -> list[np.ndarray]:
-    """Cut the parameters into one piece for each design matrix, and one for alpha."""
-    if any(np.ndim(matrix) != 2 for matrix in matrices):
+def _unpack(
+    params: ArrayLike, y: ArrayLike, offset: ArrayLike, *matrices: ArrayLike, alpha: bool = False
+) -> list[Values]:
+    """Return y and the means, then the log-odds if there is a Z, then alpha if there is one."""
+    X, *Z = designs = [np.asarray(matrix, dtype=float) for matrix in matrices]
+    if any(design.ndim != 2 for design in designs):
         raise ValueError("A design matrix needs a row for each count and a column for each term.")
-    params = np.asarray(params, dtype=float)
-    ends = np.cumsum([np.shape(matrix)[1] for matrix in matrices] + [1] * alpha)
-    if params.shape != (ends[-1],):
+    params, ends = np.asarray(params, dtype=float), np.cumsum([d.shape[1] for d in designs])
+    if params.shape != (ends[-1] + alpha,):
         raise ValueError(
-            f"params has {params.size} values but the model needs {ends[-1]}: one for each column "
-            f"of the design{', then alpha' if alpha else ''}."
+            f"params has {params.size} values but the model needs {ends[-1] + alpha}: one for each "
+            f"column of the design{', then alpha' if alpha else ''}."
         )
-    return np.split(params, ends[:-1])
+    mu = safe_exp(X @ params[: ends[0]] + np.ravel(offset))
+    log_odds = [design @ params[ends[0] : ends[1]] for design in Z]
+    return [np.ravel(y).astype(float), mu, *log_odds, *params[ends[-1] :]]

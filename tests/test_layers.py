@@ -19,7 +19,7 @@ LAYERS = [
     {"plots", "interactive"},
     {"analysis"},
     {"fitting", "island"},
-    {"families", "likelihoods", "datasets", "messages", "inputs", "palette", "paths"},
+    {"families", "likelihoods", "precision", "datasets", "messages", "inputs", "palette", "paths"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 MODULES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})

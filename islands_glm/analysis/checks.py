@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from islands_glm.messages import Explained, format_p
-
-from ..families import Family
-from .adapter import Model, adapt
-from .fitted import Fitted, own_stream, pearson
-from .refitting import simulated_p_value
+from ..families import Distribution
+from ..fitting.result import Fit
+from ..messages import Explained, format_p
+from .conversion import Model, as_fit
+from .simulation import own_stream, simulated_p_value
 
 SIGNIFICANCE = 0.05
 
@@ -82,24 +81,24 @@ def check_dispersion(
     DispersionCheck
         Prints in words; holds ``ratio``, ``p_value`` and ``verdict``.
     """
-    fitted = adapt(model)
-    if fitted.df_spread < 1:
+    fit = as_fit(model)
+    if fit.df_dispersion < 1:
         raise ValueError("The model has a parameter for every row, so no spread is left to check.")
-    ratio = fitted.dispersion
-    p_value, high = simulated_p_value(fitted, _pearson_chi2, own_stream(seed))
-    allowance = "a Poisson model" if fitted.quasi else "the model"
+    ratio = fit.dispersion
+    p_value, high = simulated_p_value(fit, _pearson_chi2, own_stream(seed))
+    allowance = "a Poisson model" if fit.objective.family.quasi else "the model"
     text = f"Dispersion {ratio:,.2f}, where about 1 is expected ({format_p(p_value)}). "
     if p_value >= SIGNIFICANCE:
         verdict = "consistent"
         text += f"The spread of the counts is consistent with {allowance}."
-        if fitted.estimates_alpha:
+        if fit.objective.family.extra:
             text += " As alpha was fitted to that spread, look at the rootogram too."
     else:
         verdict = "overdispersed" if high else "underdispersed"
         text += f"The counts vary {'more' if high else 'less'} than {allowance} allows"
-        if fitted.quasi or fitted.errors != "model":
+        if fit.objective.family.quasi or fit.robust:
             text += ", but this fit's standard errors already allow for that."
-        elif fitted.family == "poisson":
+        elif fit.family == "poisson":
             text += (
                 f", so its standard errors should be about {np.sqrt(ratio):,.2f} times as large."
             )
@@ -107,10 +106,8 @@ def check_dispersion(
             text += "."
         if high:
             text += " A missing predictor, a bend, grouping or extra zeros can each cause this."
-    text += _grouping_caution(fitted)
-    return DispersionCheck(
-        ratio, ratio * fitted.df_spread, fitted.df_spread, p_value, verdict, text
-    )
+    text += _grouping_caution(fit)
+    return DispersionCheck(ratio, fit.pearson_chi2, fit.df_dispersion, p_value, verdict, text)
 
 
 def check_zeros(model: Model, *, seed: int | np.random.Generator | None = 0) -> ZeroCheck:
@@ -128,16 +125,18 @@ def check_zeros(model: Model, *, seed: int | np.random.Generator | None = 0) -> 
     ZeroCheck
         Prints in words; holds ``observed``, ``expected``, ``p_value`` and ``verdict``.
     """
-    fitted = adapt(model)
-    expected = float(fitted.distribution("expected number of zeros").pmf(0).sum())
-    observed = int(np.sum(fitted.y == 0))
+    fit = as_fit(model)
+    family = fit.objective.family
+    family.require_probabilities("expected number of zeros")
+    expected = float(fit.fitted.pmf(0).sum())
+    observed = int(np.sum(fit.sample.y == 0))
     text = f"Zeros: {observed:,} observed, {expected:,.1f} expected"
-    if fitted.zeros in ("truncated", "hurdle"):
-        why = "allows no zeros" if fitted.zeros == "truncated" else "fits the zeros separately"
-        text += f". A {fitted.zeros} model {why}, so there is nothing to test."
+    if family.lowest_counted:
+        why = "allows no zeros" if family.lowest else "fits the zeros separately"
+        text += f". A {family.zeros} model {why}, so there is nothing to test."
         return ZeroCheck(observed, expected, np.nan, "consistent", text)
 
-    p_value, high = simulated_p_value(fitted, _surplus_zeros, own_stream(seed), grain=1)
+    p_value, high = simulated_p_value(fit, _surplus_zeros, own_stream(seed), grain=1)
     text += f" ({format_p(p_value)}). "
     if p_value >= SIGNIFICANCE:
         verdict = "consistent"
@@ -145,25 +144,25 @@ def check_zeros(model: Model, *, seed: int | np.random.Generator | None = 0) -> 
     elif high:
         verdict = "too many"
         text += "There are more zeros than the model can explain."
-        if not fitted.alpha:
+        if not family.count.extra:
             text += " Overdispersion alone can cause this, so try a negative binomial first."
     else:
         verdict = "too few"
         text += "There are fewer zeros than the model expects."
         if observed == 0:
             text += " If a zero could not have been recorded, use a truncated model."
-    return ZeroCheck(observed, expected, p_value, verdict, text + _grouping_caution(fitted))
+    return ZeroCheck(observed, expected, p_value, verdict, text + _grouping_caution(fit))
 
 
-def _pearson_chi2(counts: Family, y: np.ndarray) -> np.ndarray:
-    return np.sum(pearson(counts, y) ** 2, axis=-1)
+def _pearson_chi2(counts: Distribution, y: np.ndarray) -> np.ndarray:
+    return np.sum(counts.pearson_residuals(y) ** 2, axis=-1)
 
 
-def _surplus_zeros(counts: Family, y: np.ndarray) -> np.ndarray:
+def _surplus_zeros(counts: Distribution, y: np.ndarray) -> np.ndarray:
     return np.sum((y == 0) - counts.pmf(0), axis=-1)
 
 
-def _grouping_caution(fitted: Fitted) -> str:
-    if fitted.errors != "clustered":
+def _grouping_caution(fit: Fit) -> str:
+    if fit.covariance.kind != "clustered":
         return ""
     return " This p-value takes the rows as independent, so with grouped rows it is only a guide."

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from islands_glm.messages import format_p, paragraph
-
-from .adapter import Model, adapt
-from .fitted import Fitted
+from ..fitting.result import Fit
+from ..messages import format_p, paragraph
+from .conversion import Model, as_fit
 from .nesting import Nesting, matching_rows, nesting
 
 NO_TEST = "none"
@@ -89,33 +88,33 @@ def compare(*models: Model, **named: Model) -> Comparison:
     ValueError
         If the fits used different rows or different counts.
     """
-    unnamed = [adapt(model) for model in models]
-    taken = [fitted.family for fitted in unnamed] + list(named)
+    unnamed = [as_fit(model) for model in models]
+    taken = [fit.family for fit in unnamed] + list(named)
     fits = {
-        fitted.family if taken.count(fitted.family) == 1 else f"{fitted.family} ({number})": fitted
-        for number, fitted in enumerate(unnamed, start=1)
-    } | {name: adapt(model) for name, model in named.items()}
+        fit.family if taken.count(fit.family) == 1 else f"{fit.family} ({number})": fit
+        for number, fit in enumerate(unnamed, start=1)
+    } | {name: as_fit(model) for name, model in named.items()}
     if len(fits) < 2:
         raise ValueError("compare needs at least two models: compare(first, second).")
 
     table = pd.DataFrame(
-        [(fitted.family, fitted.n_params, fitted.llf) for fitted in fits.values()],
+        [(fit.family, len(fit.names), fit.llf) for fit in fits.values()],
         index=list(fits),
         columns=["family", "parameters", "log_likelihood"],
     )
-    misfit, n = -2 * table["log_likelihood"], len(next(iter(fits.values())).y)
+    misfit, n = -2 * table["log_likelihood"], next(iter(fits.values())).nobs
     table["aic"] = misfit + 2 * table["parameters"]
     table["delta_aic"] = table["aic"] - table["aic"].min()
     table["bic"] = misfit + np.log(n) * table["parameters"]
 
     tests = []
-    for smaller, larger in combinations(sorted(fits, key=lambda name: fits[name].n_params), 2):
+    for smaller, larger in combinations(sorted(fits, key=lambda name: len(fits[name].names)), 2):
         small, large = fits[smaller], fits[larger]
         rows = matching_rows(small, large)
         if rows is None:
             raise ValueError(
                 f"{smaller} and {larger} were fitted to different rows or different counts "
-                f"({len(small.y):,} rows of {small.response!r} and {len(large.y):,} of "
+                f"({small.nobs:,} rows of {small.response!r} and {large.nobs:,} of "
                 f"{large.response!r}), so their scores cannot be compared. If a predictor has "
                 "missing values, drop those rows first and fit every model to what remains."
             )
@@ -128,10 +127,10 @@ def compare(*models: Model, **named: Model) -> Comparison:
     return Comparison(table, pd.DataFrame(tests, columns=TEST_COLUMNS).astype({"df": "Int64"}))
 
 
-def _obstacle(small: Fitted, large: Fitted, how: Nesting | None) -> str | None:
+def _obstacle(small: Fit, large: Fit, how: Nesting | None) -> str | None:
     """Why no test is valid for this pair, if none is."""
-    errors = {small.errors, large.errors}
-    if small.quasi != large.quasi:
+    errors = {small.covariance.kind, large.covariance.kind}
+    if small.objective.family.quasi != large.objective.family.quasi:
         return "Quasi-Poisson has no likelihood, so neither a likelihood ratio nor AIC applies."
     if "clustered" in errors:
         return (
@@ -140,7 +139,11 @@ def _obstacle(small: Fitted, large: Fitted, how: Nesting | None) -> str | None:
             "guide. Read the larger model's own intervals and p-values."
         )
     if how is None:
-        cure = "and quasi-Poisson has no AIC" if small.quasi else "so go by AIC and BIC"
+        cure = (
+            "and quasi-Poisson has no AIC"
+            if small.objective.family.quasi
+            else "so go by AIC and BIC"
+        )
         return f"Neither is a simpler special case of the other, {cure}."
     if "robust" in errors:
         return (
@@ -155,19 +158,19 @@ def _obstacle(small: Fitted, large: Fitted, how: Nesting | None) -> str | None:
     return None
 
 
-def _test(small: Fitted, large: Fitted, how: Nesting | None) -> tuple[str, float, int, float, str]:
-    df = large.n_params - small.n_params
-    gain = max(2 * (large.log_probability - small.log_probability), 0.0)
-    if large.quasi:
+def _test(small: Fit, large: Fit, how: Nesting | None) -> tuple[str, float, int, float, str]:
+    df = len(large.names) - len(small.names)
+    gain = max(2 * (small.peak.nll - large.peak.nll), 0.0)
+    if large.objective.family.quasi:
         statistic = gain / df / large.dispersion
         reason = (
             "Nested quasi-Poisson fits take an F test: the drop in deviance for each parameter, "
-            f"over the larger model's scale, which has {large.df_spread:,} df."
+            f"over the larger model's scale, which has {large.df_dispersion:,} df."
         )
-        return "F", statistic, df, stats.f.sf(statistic, df, large.df_spread), reason
+        return "F", statistic, df, stats.f.sf(statistic, df, large.df_dispersion), reason
     if how == "interior":
         reason = "The first is a special case of the second, so chi-squared applies."
-        if not large.estimates_alpha and large.dispersion > 1.5:
+        if not large.objective.family.extra and large.dispersion > 1.5:
             reason += (
                 f" But the second's dispersion is {large.dispersion:,.1f}, which makes this "
                 "p-value too small: allow for the extra spread first."
@@ -177,7 +180,7 @@ def _test(small: Fitted, large: Fitted, how: Nesting | None) -> tuple[str, float
     # Half the time the edge parameter's estimate stays on its edge and gains nothing.
     on_edge = stats.chi2.sf(gain, df - 1) if df > 1 else float(gain < 1e-6)
     p_value = (on_edge + stats.chi2.sf(gain, df)) / 2
-    edge = "alpha" if how == "alpha" else "the chance of an always-zero"
+    edge = "the chance of an always-zero" if how == "inflation" else how
     reference = f"a 50:50 mixture of chi-squared on {df - 1} and {df} df"
     reason = (
         f"The first is the second with {edge} at 0, the edge of its range, so this is a boundary "

@@ -1,6 +1,5 @@
 """How the mean count changes with one predictor while the others stand still."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .. import inputs
-from .adapter import Model, adapt
-from .fitted import Fitted
+from ..fitting.result import Fit
+from .conversion import Model, as_fit
 
 CURVE_POINTS = 100
 MOST_NUMERIC_GROUPS = 5
@@ -47,18 +46,18 @@ def effect(
         The flat curve of a group with only zeros has no band (NaN); vary the group itself to
         get its upper limit.
     """
-    grid, band = effect_parts(adapt(model), x, by, at, level)
+    grid, band = effect_parts(as_fit(model), x, by, at, level)
     # A predictor may itself be called "mean", "lower" or "upper".
     return grid.rename(columns={name: f"{name}_value" for name in band}).join(band)
 
 
 def effect_parts(
-    fitted: Fitted, x: str, by: str | None, at: Mapping[str, Any] | None, level: float
+    fit: Fit, x: str, by: str | None, at: Mapping[str, Any] | None, level: float
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The two halves of `effect`'s table: the predictors' values, and the predictions."""
     at = at or {}
     varied = [x] if by is None else [by, x]
-    columns = list(dict.fromkeys(fitted.predictors + fitted.exposure_columns))
+    columns = list(dict.fromkeys(fit.sample.predictors + fit.sample.offset.columns))
     for name in [*varied, *at]:
         if name not in columns:
             choices = ", ".join(map(str, columns)) or "none"
@@ -67,27 +66,26 @@ def effect_parts(
         raise ValueError(f"by must be another predictor than {x!r}.")
     inputs.check_level(level)
 
-    axes = [np.atleast_1d(at[v]) if v in at else _steps(fitted, v, curve=v == x) for v in varied]
+    axes = [np.atleast_1d(at[v]) if v in at else _steps(fit, v, curve=v == x) for v in varied]
     grid = pd.MultiIndex.from_product(axes, names=varied).to_frame(index=False)[varied[::-1]]
     for name in columns:
         if name not in varied:
             if name in at and np.ndim(at[name]):
                 raise ValueError(f"Give one value for {name!r}, or pass by={name!r} for several.")
-            grid[name] = at[name] if name in at else _typical(inputs.column(fitted.data, name))
-    return grid, fitted.band_for(grid, level)
+            grid[name] = at[name] if name in at else _typical(inputs.column(fit.data, name))
+    return grid, fit.predict_mean(grid, level)
 
 
-def is_category(fitted: Fitted, name: str) -> bool:
+def is_category(fit: Fit, name: str) -> bool:
     """Whether the model treats a column as a set of levels."""
-    wrapped = re.search(rf"\bC\(\s*(Q\()?[`'\"]?{re.escape(name)}(?!\w)", fitted.formula)
-    column = inputs.column(fitted.data, name)
-    return bool(wrapped) or not pd.api.types.is_any_real_numeric_dtype(column)
+    declared = any(name in design.categorical for design in fit.sample.designs.values())
+    return declared or not pd.api.types.is_any_real_numeric_dtype(inputs.column(fit.data, name))
 
 
-def _steps(fitted: Fitted, name: str, *, curve: bool) -> Any:
-    column = inputs.column(fitted.data, name)
+def _steps(fit: Fit, name: str, *, curve: bool) -> Any:
+    column = inputs.column(fit.data, name)
     values = column.drop_duplicates().sort_values()
-    if is_category(fitted, name) or len(values) <= (2 if curve else MOST_NUMERIC_GROUPS):
+    if is_category(fit, name) or len(values) <= (2 if curve else MOST_NUMERIC_GROUPS):
         return values
     if curve:
         return np.linspace(values.iloc[0], values.iloc[-1], CURVE_POINTS)

@@ -5,14 +5,17 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from ..families import Family
-from .adapter import Model, adapt
-from .fitted import base_of
+from ..fitting.prediction import predictors_of
+from ..fitting.result import Fit
+from ..precision import TINY
+from .conversion import Model, as_fit
 
 MOST_BARS = 60
 BARS_WHEN_POOLED = 30
 LONGEST_TABLE = 2000
 ROWS_SUMMED_EXACTLY = 5000
+# Beyond that, rows whose means differ by less than this many standard deviations are summed as one.
+POOLING_WIDTH = 0.02
 
 
 def count_frequencies(model: Model, *, max_count: int | None = None) -> pd.DataFrame:
@@ -31,20 +34,20 @@ def count_frequencies(model: Model, *, max_count: int | None = None) -> pd.DataF
         Indexed by ``count``, with ``up_to`` (the last count in the row), ``observed`` and
         ``expected``. The final row takes all larger counts, so both columns sum to n.
     """
-    fitted = adapt(model)
-    counts = fitted.distribution("expected frequencies")
+    fit = as_fit(model)
+    fit.objective.family.require_probabilities("expected frequencies")
     if max_count is None:
-        ends = _default_ends(fitted.y)
+        ends = _default_ends(fit.sample.y)
     elif isinstance(max_count, Integral) and 1 <= max_count <= LONGEST_TABLE:
         ends = np.arange(max_count)
     else:
         raise ValueError(
             f"max_count must be an integer from 1 to {LONGEST_TABLE}, not {max_count!r}."
         )
-    beyond = np.concatenate([[len(fitted.y)], _expected_above(counts, ends), [0]])
+    beyond = np.concatenate([[len(fit.sample.y)], _expected_above(fit, ends), [0]])
     table = {
         "up_to": np.append(ends, np.inf),
-        "observed": np.bincount(np.searchsorted(ends, fitted.y), minlength=len(ends) + 1),
+        "observed": np.bincount(np.searchsorted(ends, fit.sample.y), minlength=len(ends) + 1),
         "expected": np.maximum(beyond[:-1] - beyond[1:], 0),
     }
     return pd.DataFrame(table, index=pd.Index(np.append(0, ends + 1), name="count"))
@@ -70,17 +73,15 @@ def _default_ends(y: np.ndarray) -> np.ndarray:
     return np.arange(low // width * width, high + width, width).astype(np.int64)
 
 
-def _expected_above(counts: Family, ends: np.ndarray) -> np.ndarray:
+def _expected_above(fit: Fit, ends: np.ndarray) -> np.ndarray:
     # Above zero, every family is its base distribution times a weight for each row.
-    base = base_of(counts)
-    nonzero = counts.sf(0)
-    if nonzero.size > ROWS_SUMMED_EXACTLY:
-        # Rows whose means differ by under 1/50 of a standard deviation are summed as one.
-        alpha = max(float(getattr(base, "alpha", 0)), 1e-30)
-        position = np.arcsinh(np.sqrt(alpha * base.mu)) / np.sqrt(alpha)
-        group = pd.factorize(np.round(position * 100 * max(1, np.sqrt(alpha))))[0]
-        total = np.bincount(group, nonzero)
-        base = base.with_mean(np.bincount(group, nonzero * base.mu) / np.maximum(total, 1e-300))
-        nonzero = total
-    weight = nonzero / np.maximum(base.sf(0), 1e-300)
+    base, nonzero = fit.objective.family.base(predictors_of(fit, fit.sample.rows)), fit.fitted.sf(0)
+    if fit.nobs > ROWS_SUMMED_EXACTLY:
+        order = np.argsort(base.mu)
+        mu, nonzero = base.mu[order], nonzero[order]
+        gaps = np.diff(mu, prepend=mu[0]) / np.minimum(np.sqrt(base.variance()[order]), 2 * mu)
+        pool = pd.factorize(np.cumsum(gaps) // POOLING_WIDTH)[0]
+        total = np.bincount(pool, nonzero)
+        base, nonzero = base.with_mean(np.bincount(pool, nonzero * mu) / (total + TINY)), total
+    weight = nonzero / (base.sf(0) + TINY)
     return np.array([weight @ base.sf(end) for end in ends])

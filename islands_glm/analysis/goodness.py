@@ -1,11 +1,17 @@
 """Single numbers for how well a model describes or predicts."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from .. import inputs
-from .adapter import Model, adapt
-from .refitting import null_model
+from ..families import Distribution
+from ..fitting.objective import Objective, Rows
+from ..fitting.peak import find_peak
+from ..fitting.result import Fit
+from ..messages import name_rows
+from .conversion import Model, as_fit
 
 
 def pseudo_r2(model: Model) -> float:
@@ -24,11 +30,22 @@ def pseudo_r2(model: Model) -> float:
     float
         1 − deviance / null deviance; NaN if there is no variation to explain.
     """
-    fitted = adapt(model)
-    null_deviance = null_model(fitted).unit_deviance(fitted.y).sum()
+    fit = as_fit(model)
+    null_deviance = _null_model(fit).unit_deviance(fit.sample.y).sum()
     if null_deviance < 1e-8:
         return np.nan
-    return float(1 - fitted.counts.unit_deviance(fitted.y).sum() / null_deviance)
+    return float(1 - fit.deviance / null_deviance)
+
+
+def _null_model(fit: Fit) -> Distribution:
+    """The best distribution with no predictors, but the same family, exposure and alpha."""
+    family, rows, designs = fit.objective.family, fit.sample.rows, fit.sample.designs
+    held = family.held | {name: np.nan_to_num(fit.params[name]) for name in family.extra}
+    matrices, log_exposure = dict.fromkeys(designs, np.ones((fit.nobs, 1))), rows.offsets["count"]
+    if fit.exposure in getattr(designs.get("zero"), "variables", ()) and np.ptp(log_exposure):
+        matrices["zero"] = np.column_stack([matrices["zero"], log_exposure])
+    null = Objective(replace(family, held=held), fit.sample.y, Rows(matrices, rows.offsets))
+    return null.family.distribution(null.rows.predictors(find_peak(null).coefficients))
 
 
 def correlation(model: Model) -> float:
@@ -43,11 +60,11 @@ def correlation(model: Model) -> float:
     float
         NaN if either is constant, as in a model with no predictors.
     """
-    fitted = adapt(model)
-    means = fitted.counts.mean()
-    if np.ptp(fitted.y) == 0 or np.ptp(means) <= 1e-12 * means.max():
+    fit = as_fit(model)
+    means = fit.fitted.mean()
+    if np.ptp(fit.sample.y) == 0 or np.ptp(means) <= 1e-12 * means.max():
         return np.nan
-    return float(np.corrcoef(fitted.y, means)[0, 1])
+    return float(np.corrcoef(fit.sample.y, means)[0, 1])
 
 
 def log_score(model: Model, new: pd.DataFrame) -> float:
@@ -65,16 +82,16 @@ def log_score(model: Model, new: pd.DataFrame) -> float:
     float
         At most 0; −inf if a count is impossible, such as a zero under a truncated model.
     """
-    fitted = adapt(model)
-    fitted.distribution("log score")
+    fit = as_fit(model)
+    fit.objective.family.require_probabilities("log score")
     new = inputs.as_table(new, "new")
     if new.empty:
         raise ValueError("There are no held-out rows to score.")
-    for name in [fitted.response, *fitted.predictors, *fitted.exposure_columns]:
+    for name in [fit.response, *fit.sample.predictors, *fit.sample.offset.columns]:
         if (missing := inputs.column(new, name).isna().to_numpy()).any():
             raise ValueError(
-                f"'{name}' is missing in held-out {inputs.name_rows(new.index, missing)}. Drop "
+                f"'{name}' is missing in held-out {name_rows(new.index[missing])}. Drop "
                 "incomplete rows before scoring any of the models."
             )
-    y = inputs.counts(inputs.column(new, fitted.response))
-    return float(fitted.counts_for(new).logpmf(y).mean())
+    y = inputs.counts(inputs.column(new, fit.response))
+    return float(fit.distribution(new).logpmf(y).mean())

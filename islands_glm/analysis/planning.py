@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from islands_glm.messages import Explained
-
 from .. import inputs
 from ..fitting.api import fit
 from ..island import simulate_island
+from ..messages import Explained
+from .detection import p_value
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,7 +89,8 @@ def power(
         The planned analysis, as for `fit`. On the island, the family, exposure and cluster
         follow the settings unless you give them. Elsewhere the family defaults to Poisson.
     term : str
-        The coefficient to test, named as in ``params``. The test is two-sided.
+        The coefficient to test, named as in ``params``. The test is two-sided: by likelihood
+        ratio, or by Wald's method with robust errors.
     significance : float
         The p-value below which the effect counts as detected.
     simulations : int
@@ -114,28 +115,22 @@ def power(
     on_island = simulate is simulate_island
     family = family or (_island_family(settings) if on_island else "poisson")
 
-    detected, failures, any_fitted = 0, [], False
+    detected, failures = 0, []
     for rng in np.random.default_rng(seed).spawn(simulations):
         data = simulate(n, seed=rng, **settings)
         if on_island:
             exposure = exposure or ("hours_watched" if "hours_watched" in data else None)
             cluster = cluster or ("family" if "family" in data and not robust else None)
         try:
-            p_values = fit(
+            model = fit(
                 formula, data, family, zero=zero, exposure=exposure, cluster=cluster, robust=robust
-            ).pvalues
-        except ValueError as error:
+            )
+            found = p_value(model, term)
+        except ValueError as error:  # A small study can lack a level, and with it the term.
             failures.append(str(error))
-            continue
-        # A small study can lack a level by chance, and with it the term.
-        if term not in p_values:
-            failures.append(f"{term!r} is not among the terms: {', '.join(p_values.index)}.")
-            continue
-        any_fitted = True
-        if np.isnan(p_values[term]):
-            failures.append(f"{term} had no standard error, as when a group has only zeros.")
-        detected += bool(p_values[term] < significance)
-    if not any_fitted:
+        else:
+            detected += bool(found < significance)
+    if len(failures) == simulations:
         raise ValueError(f"None of the simulated studies could be analysed. {failures[0]}")
     first = failures[0] if failures else ""
     return Power(n, term, family, significance, simulations, detected, len(failures), first)

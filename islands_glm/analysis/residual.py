@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, ndtri_exp
 
-from ..families import Family
-from .adapter import Model, adapt
-from .fitted import own_stream, pearson
+from ..families import Distribution
+from .conversion import Model, as_fit
+from .simulation import own_stream
 
 Kind = Literal["quantile", "pearson", "deviance", "response"]
 UNDERFLOW = 1e-280
@@ -35,13 +35,14 @@ def residuals(
     pandas.Series
         One value for each row used in the fit.
     """
-    fitted = adapt(model)
-    y, counts = fitted.y, fitted.counts
+    fit = as_fit(model)
+    y, counts = fit.sample.y, fit.fitted
     if kind == "quantile":
+        fit.objective.family.require_probabilities("quantile residuals")
         share = np.maximum(own_stream(seed).random(len(y)), 1e-16)
-        values = _quantile(fitted.distribution("quantile residuals"), y, share)
+        values = _quantile(counts, y, share)
     elif kind == "pearson":
-        values = pearson(counts, y)
+        values = counts.pearson_residuals(y)
     elif kind == "deviance":
         values = np.copysign(np.sqrt(counts.unit_deviance(y)), y - counts.mean())
     elif kind == "response":
@@ -50,10 +51,10 @@ def residuals(
         raise ValueError(
             f"kind must be 'quantile', 'pearson', 'deviance' or 'response', not {kind!r}."
         )
-    return pd.Series(values, index=fitted.data.index, name=f"{kind}_residual")
+    return pd.Series(values, index=fit.sample.index, name=f"{kind}_residual")
 
 
-def _quantile(counts: Family, y: np.ndarray, share: np.ndarray) -> np.ndarray:
+def _quantile(counts: Distribution, y: np.ndarray, share: np.ndarray) -> np.ndarray:
     """The normal score of a point `share` of the way through each count's own probability."""
     log_own = counts.logpmf(y)
     below = counts.cdf(y - 1) + share * np.exp(log_own)

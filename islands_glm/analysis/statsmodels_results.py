@@ -1,101 +1,115 @@
-"""Read a statsmodels Poisson or negative binomial result, and refuse any other."""
+"""Convert a statsmodels Poisson or negative binomial result to a `Fit`, and refuse any other."""
 
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import linalg
 from statsmodels.discrete import discrete_model
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
 from .. import inputs
-from ..families import CountFamily, NegativeBinomial, Poisson
-from .fitted import Fitted, pearson
+from ..families import FAMILIES, Family
+from ..fitting.design import Columns, Design
+from ..fitting.formulas import names_in
+from ..fitting.linear import ROUNDING, directions, least_squares
+from ..fitting.objective import Rows
+from ..fitting.result import Fit
+from ..fitting.sample import Offset, Sample
+from ..fitting.specification import Specification
+from ..precision import TINY
 
 GROUPED_ERRORS = ("cluster", "hac", "hac-panel", "hac-groupsum")
+# A result may fall this far short of the best log-likelihood.
+SHORTFALL = 0.05
 
 
-def from_statsmodels(result: Any) -> Fitted:
-    """Describe a GLM, Poisson or NegativeBinomial result, with any offset or exposure."""
-    family, alpha = _family(result)
-    model = result.model
-    y, X = np.asarray(model.endog, dtype=float), np.asarray(model.exog, dtype=float)
+class TheirDesign(Design):
+    """A design matrix that statsmodels built, without any columns that others determine."""
+
+    def __init__(self, result: Any, data: pd.DataFrame) -> None:
+        model, self.result = result.model, result
+        X, names = np.asarray(model.exog, dtype=float), _column_names(model)
+        rank = directions(X).standardised.shape[1]
+        self.kept = np.arange(rank)
+        if rank < len(names):
+            lengths = np.linalg.norm(X, axis=0) + TINY
+            self.kept = np.sort(linalg.qr(X / lengths, mode="r", pivoting=True)[1][:rank])
+        self.matrix, self.names = X[:, self.kept], [names[i] for i in self.kept]
+
+        # statsmodels builds a formula with patsy or with formulaic, whose terms are much alike.
+        spec = getattr(model.data, "model_spec", None) or getattr(model.data, "design_info", None)
+        self.has_formula, self.variables, levels = spec is not None, [], []
+        for term in spec.term_slices if spec else ():
+            for code in (getattr(factor, "code", None) or factor.expr for factor in term.factors):
+                values, functions = ([code], []) if code in data else names_in(code)
+                self.variables += [v for v in values if v in data and v not in self.variables]
+                levels += values * ("C" in functions)
+        if not self.has_formula:
+            self.variables = names
+        self.categorical = [
+            name
+            for name in self.variables
+            if name in levels or inputs.is_categories(inputs.column(data, name))
+        ]
+
+    def for_rows(self, columns: Columns, index: pd.Index) -> np.ndarray:
+        if not self.has_formula:
+            return np.column_stack([inputs.numbers(columns[name]) for name in self.names])
+        table = pd.DataFrame({n: np.asarray(v) for n, v in columns.items()}, range(len(index)))
+        try:
+            # statsmodels has no public way to the design matrix of new rows.
+            return np.asarray(self.result._transform_predict_exog(table)[0], float)[:, self.kept]
+        except Exception as error:  # its two formula engines share no narrower base class
+            cause = str(error.__cause__ or error).splitlines()[0]
+            raise ValueError(f"The new rows do not suit the model's formula: {cause}") from error
+
+
+def from_statsmodels(result: Any) -> Fit:
+    """Convert a GLM, Poisson or NegativeBinomial result, keeping its offset and its errors."""
+    family, model = _family(result), result.model
+    y = np.asarray(model.endog, dtype=float)
     if np.any((y < 0) | (y != np.round(y))):
         _refuse(f"{model.endog_names!r} holds values that are not counts")
-    coefficients = np.asarray(result.params)[: X.shape[1]]
-    data = _rows_used(model)
-    # statsmodels keeps the log of the exposure, and adds it to any offset.
-    stored = [getattr(model, name, None) for name in ("offset", "exposure")]
-    offsets = [np.asarray(part, dtype=float) for part in stored if part is not None]
-    sources = [_source(part, data, model.endog_names) for part in offsets]
-    offset = sum(offsets, np.zeros(len(y)))
+    data, offset = _with_offset(model, _rows_used(model))
+    design = TheirDesign(result, data)
+    matrices = {"count": design.matrix} | {name: np.ones((len(y), 1)) for name in family.extra}
+    offsets = dict.fromkeys(matrices, np.zeros(len(y))) | {"count": offset.of(data, len(y))}
+    rows, kept = Rows(matrices, offsets), np.ones(len(y), dtype=bool)
+    sample = Sample(data, kept, model.endog_names, y, rows, {"count": design}, offset)
+    fit = Fit(Specification(str(getattr(model, "formula", "")), family), sample)
 
-    def counts_at(log_mean: np.ndarray) -> CountFamily:
-        return NegativeBinomial(np.exp(log_mean), alpha) if alpha else Poisson(np.exp(log_mean))
+    # Their parameters as ours: without the redundant columns, and with alpha on the log scale.
+    params, width = np.asarray(result.params), model.exog.shape[1]
+    alpha = np.maximum(params[width:], TINY)
+    merge = least_squares(design.matrix, np.asarray(model.exog, dtype=float))
+    theirs = np.concatenate([merge @ params[:width], np.log(alpha)])
+    with np.errstate(all="ignore"):
+        nll = -family.distribution(rows.predictors(theirs)).log_probability(y).sum()
+    if not nll < fit.peak.nll + SHORTFALL:
+        _refuse(
+            "it stopped short of the maximum likelihood (rescale the predictors or raise maxiter)"
+        )
+    _take_errors(fit, result, linalg.block_diag(merge, np.diag(1 / alpha)))
+    return fit
 
-    def offset_for(new: pd.DataFrame, *, typical: bool = True) -> np.ndarray:
-        total = np.zeros(len(new))
-        for part, source in zip(offsets, sources, strict=True):
-            if source is not None:
-                column, logged = source
-                read = inputs.log_exposure if logged else inputs.numbers
-                total = total + read(inputs.column(new, column))
-            elif typical or np.ptp(part) == 0:
-                total = total + np.median(part)
-            else:
-                raise ValueError(
-                    "This model's offset or exposure is not a column of its data, so it is "
-                    "unknown for new rows. Put it in a column and fit again."
-                )
-        return total
 
-    def counts_for(new: pd.DataFrame) -> CountFamily:
-        return counts_at(_design(result, new) @ coefficients + offset_for(new, typical=False))
-
-    def band_for(new: pd.DataFrame, level: float) -> pd.DataFrame:
-        rows = _design(result, new)
-        covariance = np.asarray(result.cov_params())[: X.shape[1], : X.shape[1]]
-        centre = rows @ coefficients + offset_for(new)
-        reference = stats.t(result.df_resid) if result.use_t else stats.norm
-        reach = reference.ppf((1 + level) / 2) * np.sqrt(np.sum(rows @ covariance * rows, axis=1))
-        ends = {"mean": centre, "lower": centre - reach, "upper": centre + reach}
-        return pd.DataFrame(ends, index=new.index).apply(np.exp)
-
-    counts = counts_at(X @ coefficients + offset)
-    _check_maximum(counts, y, X)
-    estimates_alpha = isinstance(model, discrete_model.NegativeBinomial) and family == "negbin"
-    errors = result.cov_type.lower()
-    return Fitted(
-        family=family,
-        response=model.endog_names,
-        y=y,
-        data=data,
-        labelled=model.data.row_labels is not None,
-        formula=(
-            str(model.formula).partition("~")[2]
-            if hasattr(model, "formula")
-            else " + ".join(map(str, _names(model)))
-        ),
-        exposure_columns=[source[0] for source in sources if source],
-        X=X,
-        Z=None,
-        offset=offset,
-        n_params=len(y) - round(model.df_resid) + estimates_alpha,
-        estimates_alpha=estimates_alpha,
-        scale=float(result.scale),
-        errors=(
-            "clustered"
-            if errors in GROUPED_ERRORS
-            else "robust"
-            if errors.startswith("hc")
-            else "model"
-        ),
-        counts=counts,
-        counts_for=counts_for,
-        offset_for=offset_for,
-        band_for=band_for,
-    )
+def _take_errors(fit: Fit, result: Any, to_ours: np.ndarray) -> None:
+    """Give the fit statsmodels' own scale, covariance and degrees of freedom."""
+    kind = result.cov_type.lower()
+    df = getattr(result, "df_resid_inference", result.df_resid) if result.use_t else np.inf
+    fit.scale, root = float(result.scale), fit.peak.root * np.sqrt(result.scale)
+    # At an edge, statsmodels' errors from the likelihood are noise.
+    if result.normalized_cov_params is not None and (kind != "nonrobust" or not fit.boundary):
+        covariance = np.nan_to_num(np.asarray(result.cov_params()))
+        errors = np.sqrt(abs(covariance.diagonal())) + TINY
+        variances, axes = np.linalg.eigh(covariance / np.outer(errors, errors))
+        root = to_ours @ (errors[:, None] * axes * np.sqrt(np.maximum(variances, 0)))
+    fit.covariance = replace(fit.covariance, root=root, df=df)
+    if kind in GROUPED_ERRORS or kind.startswith("hc"):
+        fit.covariance = replace(fit.covariance, kind="robust" if kind[:2] == "hc" else "clustered")
 
 
 def _refuse(reason: str) -> NoReturn:
@@ -106,8 +120,7 @@ def _refuse(reason: str) -> NoReturn:
     )
 
 
-def _family(result: Any) -> tuple[str, float]:
-    """The family's name and its alpha."""
+def _family(result: Any) -> Family:
     model = getattr(result, "model", None)
     if model is None:
         _refuse("it has not been fitted (call .fit())")
@@ -116,14 +129,13 @@ def _family(result: Any) -> tuple[str, float]:
     if model.endog is None:
         _refuse("its data have been removed")
     if type(model) is discrete_model.Poisson:
-        return "poisson", 0.0
+        return FAMILIES["poisson"]
     if type(model) is discrete_model.NegativeBinomial:
-        if model.loglike_method != "nb2":
-            _refuse(f"its variance is {model.loglike_method}, not mu + alpha mu²")
-        alpha = float(np.asarray(result.params)[-1])
-        if not 0 <= alpha < np.inf:
+        if model.loglike_method not in ("nb1", "nb2"):
+            _refuse(f"it is {model.loglike_method}")
+        if not 0 <= (alpha := float(np.asarray(result.params)[-1])) < np.inf:
             _refuse(f"the fit failed, leaving alpha at {alpha:g}")
-        return "negbin", alpha
+        return FAMILIES["negbin1" if model.loglike_method == "nb1" else "negbin"]
     if type(model) is not GLM:
         _refuse(f"it is a {type(model).__name__}")
     if type(model.family) not in (families.Poisson, families.NegativeBinomial):
@@ -133,25 +145,16 @@ def _family(result: Any) -> tuple[str, float]:
     if np.any(model.freq_weights != 1) or np.any(model.var_weights != 1):
         _refuse("it has weights")
     if isinstance(model.family, families.Poisson):
-        return ("poisson" if result.scale == 1 else "quasipoisson"), 0.0
+        return FAMILIES["poisson" if result.scale == 1 else "quasipoisson"]
     if result.scale != 1:
         _refuse("it is a negative binomial with a scale as well")
-    return f"negbin, alpha fixed at {model.family.alpha:.4g}", float(model.family.alpha)
+    alpha = float(model.family.alpha)
+    return replace(
+        FAMILIES["negbin"], name=f"negbin, alpha fixed at {alpha:.4g}", held={"alpha": alpha}
+    )
 
 
-def _check_maximum(counts: CountFamily, y: np.ndarray, X: np.ndarray) -> None:
-    """Refuse a fit that one more Newton step would clearly improve, whatever its flag says."""
-    with np.errstate(all="ignore"):
-        residual = pearson(counts, y)
-        weighted = X * (counts.mu / np.sqrt(np.maximum(counts.variance(), 1e-14)))[:, None]
-    if np.isfinite(weighted).all() and np.isfinite(residual).all():
-        weighted /= np.maximum(np.abs(weighted).max(axis=0), 1e-300)
-        if np.sum((weighted @ np.linalg.lstsq(weighted, residual)[0]) ** 2) < 0.05:
-            return
-    _refuse("it stopped short of the maximum likelihood (rescale the predictors or raise maxiter)")
-
-
-def _names(model: Any) -> list[str]:
+def _column_names(model: Any) -> list[str]:
     return model.exog_names[: model.exog.shape[1]]
 
 
@@ -160,27 +163,29 @@ def _rows_used(model: Any) -> pd.DataFrame:
         frame = pd.DataFrame(model.data.frame)
         dropped = getattr(model.data, "missing_row_idx", [])
         return frame.iloc[np.delete(np.arange(len(frame)), dropped)]
-    return pd.DataFrame(model.exog, columns=_names(model), index=model.data.row_labels)
+    return pd.DataFrame(model.exog, columns=_column_names(model), index=model.data.row_labels)
 
 
-def _source(offset: np.ndarray, data: pd.DataFrame, response: str) -> tuple[str, bool] | None:
-    """The column that an offset came from, and whether it is that column's log."""
-    numbers = data.select_dtypes("number").drop(columns=response, errors="ignore")
-    for logged, target in ((True, np.exp(offset)), (False, offset)):
-        for name, column in numbers.items():
-            if np.allclose(column.to_numpy(float, na_value=np.nan), target, rtol=1e-9, atol=0):
-                return str(name), logged
-    return None
+def _with_offset(model: Any, data: pd.DataFrame) -> tuple[pd.DataFrame, Offset]:
+    """Trace the offset and the exposure to their columns, or give them columns of their own."""
+    exposures, logs, constant = [], [], 0.0
+    numbers = data.select_dtypes("number").drop(columns=model.endog_names, errors="ignore")
 
+    def column_like(values: np.ndarray) -> list[str]:
+        columns = ((name, c.to_numpy(float, na_value=np.nan)) for name, c in numbers.items())
+        return [str(n) for n, c in columns if np.allclose(c, values, rtol=ROUNDING, atol=0)][:1]
 
-def _design(result: Any, new: pd.DataFrame) -> np.ndarray:
-    if not hasattr(result.model, "formula"):
-        return np.column_stack(
-            [inputs.numbers(inputs.column(new, c)) for c in _names(result.model)]
-        )
-    try:
-        # statsmodels has no public way to the design matrix of new rows.
-        return np.asarray(result._transform_predict_exog(new.reset_index(drop=True))[0], float)
-    except Exception as error:  # its two formula engines share no narrower base class
-        cause = str(error.__cause__ or error).splitlines()[0]
-        raise ValueError(f"The new rows do not suit the model's formula: {cause}") from error
+    for kind in ("offset", "exposure"):  # statsmodels keeps the log of each
+        if (stored := getattr(model, kind, None)) is None:
+            continue
+        logged = np.asarray(stored, dtype=float)
+        if found := column_like(np.exp(logged)):
+            exposures += found
+        elif found := column_like(logged):
+            logs += found
+        elif not np.ptp(logged):
+            constant += logged.flat[0]
+        else:
+            exposures.append(f"({kind})")
+            data = data.assign(**{exposures[-1]: np.exp(logged)})
+    return data, Offset(tuple(exposures), tuple(logs), constant)

@@ -11,6 +11,7 @@ from scipy.special import xlogy
 from ..datasets import load
 from ..families import Poisson
 from ..fitting.api import fit
+from ..fitting.many import refit_many
 from ..interactive import (
     Axis,
     Band,
@@ -30,14 +31,9 @@ from .common import HORMONE, HUNTS, SEED, animals, hormone_axis, hunts_axis
 
 
 def _fitted_log_means(X: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Poisson regression by Newton's method on every row of `counts` at once, for speed."""
-    log_mean = np.log(counts + 0.5)
-    for _ in range(12):
-        mean = np.exp(log_mean)
-        weighted = X.T * mean[:, None, :]
-        target = log_mean + counts / mean - 1
-        log_mean = (X @ np.linalg.solve(weighted @ X, weighted @ target[..., None]))[..., 0]
-    return log_mean
+    """The Poisson regression on the columns of X, for every row of `counts`."""
+    data = {f"x{i}": column for i, column in enumerate(X.T)} | {"y": counts[0]}
+    return refit_many(fit("y ~ 0 + .", data), counts)[0] @ X.T
 
 
 def overfitting() -> LiveFigure:

@@ -7,6 +7,7 @@ from scipy import stats
 
 from ..families import NegativeBinomial, Poisson
 from ..fitting.api import fit
+from ..fitting.many import refit_many
 from ..interactive import (
     Axis,
     Band,
@@ -195,18 +196,12 @@ def _counts(luck: np.ndarray, means: np.ndarray, dispersion: float) -> np.ndarra
 def _slopes_and_margins(
     hormone: np.ndarray, hunts: np.ndarray
 ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """Each row's Poisson slope, and half the length of its 95% interval by each method.
-
-    Newton's method runs on all the rows at once, because 700 calls of `fit` would take seconds.
-    """
-    design = np.column_stack([np.ones_like(hormone), hormone])
-    params = np.tile([TRUTH.intercept, TRUTH.slope], (len(hunts), 1))
-    for _ in range(8):
-        means = np.exp(params @ design.T)
-        covariance = np.linalg.inv(np.einsum("sn,ni,nj->sij", means, design, design))
-        params += np.einsum("sij,sj->si", covariance, (hunts - means) @ design)
-    error, spare = np.sqrt(covariance[:, 1, 1]), hormone.size - 2
-    scale = np.sum((hunts - means) ** 2 / means, axis=1) / spare
+    """Each row's Poisson slope, and half the length of its 95% interval by each method."""
+    model = fit("hunts ~ hormone", {"hunts": hunts[0], "hormone": hormone})
+    params, errors = refit_many(model, hunts)
+    means = np.exp(params[:, :1] + params[:, 1:] * hormone)
+    error, spare = errors[:, 1], model.df_resid
+    scale = np.sum(Poisson(means).pearson_residuals(hunts) ** 2, axis=1) / spare
     return params[:, 1], {
         "poisson": stats.norm.ppf(0.975) * error,
         "quasipoisson": stats.t.ppf(0.975, spare) * error * np.sqrt(scale),

@@ -1,15 +1,20 @@
 """`ig.fit`: from a formula and a table to a fitted model."""
 
-import pandas as pd
+from collections.abc import Mapping
 
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..families import Family
 from .result import Fit
-from .specification import Specification, callers_names
+from .sample import read_sample
+from .specification import Specification, callers_names, find_family
 
 
 def fit(
     formula: str,
-    data: pd.DataFrame,
-    family: str = "poisson",
+    data: pd.DataFrame | Mapping[str, ArrayLike],
+    family: str | Family = "poisson",
     *,
     zero: str | None = None,
     exposure: str | None = None,
@@ -26,10 +31,11 @@ def fit(
     data
         The table. Rows with a missing value in any column used are left out and counted.
     family
-        One of poisson, quasipoisson, negbin, truncated_poisson, truncated_negbin, zip, zinb,
-        hurdle_poisson and hurdle_negbin.
+        One of poisson, quasipoisson, negbin, negbin1, truncated_poisson, truncated_negbin, zip,
+        zinb, hurdle_poisson and hurdle_negbin.
     zero
-        The predictors of the zero part, such as ``"~ site"``. By default, those of the count part.
+        The predictors of the zero part, such as ``"~ site"``. By default, those of the count part
+        and, in a hurdle, the log of the exposure.
     exposure
         The column of time, area or effort. Its log is added to the count part's predictor.
     robust
@@ -56,5 +62,7 @@ def fit(
     >>> fit("catch ~ site", data).rate_ratios().rate_ratio.round(3).to_dict()
     {'site[T.reef]': 2.0}
     """
+    family = find_family(family)
     specification = Specification(formula, family, zero, exposure, robust, cluster, jackknife)
-    return Fit(specification, specification.read(data, callers_names()))
+    sample = read_sample(specification, data, callers_names())
+    return Fit(specification, sample)

@@ -12,9 +12,14 @@ from formulaic.materializers import PandasMaterializer
 from formulaic.transforms import TRANSFORMS
 
 from .. import inputs
+from ..messages import listing, name_rows
 from .formulas import Terms
+from .linear import ROUNDING
 
 MOST_COLUMNS = 2000
+BUILT_IN = ("abs", "round", "int", "float", "str", "range")
+# What R's functions are called here.
+SPELLING = {"factor": "C", "sqrt": "np.sqrt", "ln": "np.log", "ns": "cr", "s": "cr"}
 Columns = dict[str, pd.Series]
 
 
@@ -23,20 +28,18 @@ def resolve_names(
 ) -> tuple[list[str], dict[str, Any]]:
     """Sort a formula's names into columns, and functions or constants from the caller's scope."""
     columns, borrowed = list(terms.bare), {}
-    for marked in terms.inner:
-        name = marked.removesuffix("()")
-        if name == marked and name in data.columns:
+    for name in [*terms.inner, *terms.called]:
+        if name in terms.inner and name in data.columns:
             columns.append(name)
-        elif name in TRANSFORMS or name in ("abs", "round", "int", "float", "str", "range"):
+        elif name in TRANSFORMS or name in BUILT_IN:
             continue
         elif name in scope and not _is_column_like(scope[name], len(data)):
             value = scope[name]
             borrowed[name] = copy.copy(value) if isinstance(value, list | np.ndarray) else value
-        elif name == marked:
+        elif name in terms.inner:
             columns.append(name)
         else:
-            spelling = {"factor": "C", "sqrt": "np.sqrt", "ln": "np.log", "ns": "cr", "s": "cr"}
-            advice = f"Write {spelling[name]}(...)." if name in spelling else "Define it first."
+            advice = f"Write {SPELLING[name]}(...)." if name in SPELLING else "Define it first."
             raise ValueError(f"The formula calls {name}(), which is not known. {advice}")
     return list(dict.fromkeys(columns)), borrowed
 
@@ -54,7 +57,10 @@ class Design:
         self.terms, self.borrowed = terms, borrowed
         self.table = {name: self._prepare(values) for name, values in columns.items()}
         self.matrix, self.spec = self._build(terms.formula, self.table, index)
-        self.names = list(self.spec.column_names)
+        self.names, self.variables = list(self.spec.column_names), list(columns)
+        self.categorical = [
+            name for name in columns if name in terms.levels or inputs.is_categories(columns[name])
+        ]
         for term, (_, state) in self.spec.encoder_state.items():
             if len(state.get("categories", "many")) == 1:
                 raise ValueError(
@@ -69,7 +75,7 @@ class Design:
             array = values.array
             if not np.bincount(array.codes, minlength=len(array.categories)).all():
                 array = array.remove_unused_categories()
-            if len(array.categories) > MOST_COLUMNS and (bare or values.name in self.terms.labels):
+            if len(array.categories) > MOST_COLUMNS and (bare or values.name in self.terms.levels):
                 raise ValueError(
                     f"'{values.name}' has {len(array.categories):,} levels, and a model may have "
                     f"{MOST_COLUMNS:,} columns. If it names groups, pass it as cluster= instead."
@@ -78,7 +84,9 @@ class Design:
         if inputs.is_time(values) and not bare:
             return values.array
         array = inputs.numbers(values)
-        if values.name in self.terms.labels and values.dtype.kind in "iub":
+        # Levels keep their names, such as 95 and not 95.0, and & | ~ need true and false.
+        is_logic = any(sign in str(self.terms.formula) for sign in "&|~") and not bare
+        if (values.name in self.terms.levels or is_logic) and values.dtype.kind in "iub":
             return values.to_numpy(dtype=bool if values.dtype.kind == "b" else np.int64, copy=True)
         return array
 
@@ -101,7 +109,7 @@ class Design:
             first = wrong.any(axis=0).argmax()
             raise ValueError(
                 f"'{built.model_spec.column_names[first]}' is infinite or undefined in "
-                f"{inputs.name_rows(index, wrong[:, first])}, as the log of zero or of a negative "
+                f"{name_rows(index[wrong[:, first]])}, as the log of zero or of a negative "
                 "number would be. Change the term, or correct or remove those rows."
             )
         return matrix, built.model_spec
@@ -139,7 +147,7 @@ class Design:
         labels = pd.Index([*index, *["(fitted)"] * len(known)], tupleize_cols=False)
         matrix = self._build(self.spec, table, labels)[0]
         size = np.abs(self.matrix[known]).max(axis=0)
-        changed = (np.abs(matrix[len(index) :] - self.matrix[known]) > 1e-9 * size).any(axis=0)
+        changed = (np.abs(matrix[len(index) :] - self.matrix[known]) > ROUNDING * size).any(axis=0)
         if changed.any():
             raise ValueError(
                 f"'{self.names[changed.argmax()]}' depends on the other rows, so it would mean "
@@ -168,7 +176,7 @@ def _refuse_unknown_levels(values: pd.Series, term: str, levels: list, index: pd
     unknown = ~values.isin(levels).to_numpy()
     if unknown.any():
         raise ValueError(
-            f"'{term}' is {values[unknown].tolist()[0]!r} in {inputs.name_rows(index, unknown)}, "
-            f"which is not one of the model's levels: {inputs.some(map(repr, levels), 12)}. "
+            f"'{term}' is {values[unknown].tolist()[0]!r} in {name_rows(index[unknown])}, "
+            f"which is not one of the model's levels: {listing(map(repr, levels), 12)}. "
             "Correct or remove those rows."
         )

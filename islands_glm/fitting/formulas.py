@@ -1,7 +1,6 @@
 """Read a formula: which columns it uses, and whether it says what its writer meant."""
 
 import ast
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -10,8 +9,7 @@ from typing import Any
 from formulaic import Formula
 from formulaic.errors import FormulaicError
 from formulaic.parser.algos.tokenize import tokenize
-
-QUOTED_NAME = re.compile(r"`([^`]*)`|\bQ\(\s*['\"](.*?)['\"]\s*\)")
+from formulaic.utils.code import sanitize_variable_names
 
 
 @dataclass(frozen=True)
@@ -19,14 +17,15 @@ class Terms:
     """One side of a formula.
 
     `bare` are the names that stand as terms by themselves. `inner` are those inside Python code
-    such as np.log(x), which may also be functions or constants. `labels` are the inner names that
-    must keep their type, because they are used as categories or as true and false.
+    such as np.log(x), which may also be constants, and `called` are its functions. `levels` are
+    the inner names that C() makes into categories.
     """
 
     formula: Any
     bare: tuple[str, ...]
     inner: tuple[str, ...]
-    labels: frozenset[str]
+    called: tuple[str, ...]
+    levels: tuple[str, ...]
 
 
 @lru_cache(maxsize=256)
@@ -71,7 +70,7 @@ def _parse(text: str, columns: tuple[str, ...]) -> Any:
 
 def backtick_advice(text: str, columns: tuple[str, ...]) -> str:
     """Return advice if the formula holds a column name that needs backticks and lacks them."""
-    unquoted = QUOTED_NAME.sub("", text)
+    unquoted = " ".join(text.split("`")[::2])
     awkward = [name for name in columns if name and not name.isidentifier() and name in unquoted]
     return f"Put this name in backticks: `{max(awkward, key=len)}`." if awkward else ""
 
@@ -103,43 +102,29 @@ def _refuse_other_dialects(text: str) -> None:
 
 
 def _terms(formula: Any) -> Terms:
-    bare, inner, labels = [], [], set()
+    bare, inner, called, levels = [], [], [], []
     for factor in (factor for term in formula for factor in term.factors):
         if factor.eval_method.value == "lookup":
             bare.append(factor.expr)
         elif factor.eval_method.value == "python":
-            names, keep_type = _names_in(factor.expr)
-            inner += names
-            labels |= keep_type
-    return Terms(
-        formula, tuple(dict.fromkeys(bare)), tuple(dict.fromkeys(inner)), frozenset(labels)
-    )
+            values, functions = names_in(factor.expr)
+            inner += values
+            called += functions
+            levels += values * ("C" in functions)
+    return Terms(formula, *(tuple(dict.fromkeys(names)) for names in (bare, inner, called, levels)))
 
 
-def _names_in(code: str) -> tuple[list[str], set[str]]:
-    """Return the names that some code reads, and those among them that must keep their type."""
+def names_in(code: str) -> tuple[list[str], list[str]]:
+    """Return the names that a term's Python code reads, and those that it calls.
+
+    formulaic's own list misses the x in (x > 0).astype(int), and a column called "scale".
+    """
     quoted: dict[str, str] = {}
-
-    def stand_in(match: re.Match[str]) -> str:
-        quoted[f"_quoted_{len(quoted)}"] = match[1] or match[2]
-        return f"_quoted_{len(quoted) - 1}"
-
-    def names(tree: ast.AST) -> list[str]:
-        nodes = list(ast.walk(tree))
-        called = [node.func for node in nodes if isinstance(node, ast.Call)]
-        # A function's name is marked, so that a column called "log" or "C" is not taken for it.
-        return [
-            quoted.get(node.id, node.id) + "()" * (node in called)
-            for node in nodes
-            if isinstance(node, ast.Name)
-        ]
-
-    tree = ast.parse(QUOTED_NAME.sub(stand_in, code).strip(), mode="eval")
-    keep_type = {
-        name
-        for node in ast.walk(tree)
-        if isinstance(getattr(node, "op", None), ast.BitAnd | ast.BitOr | ast.Invert)
-        or (isinstance(node, ast.Call) and getattr(node.func, "id", "") == "C")
-        for name in names(node)
-    }
-    return names(tree), keep_type
+    nodes = list(ast.walk(ast.parse(sanitize_variable_names(code, {}, quoted), mode="eval")))
+    calls = [n for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)]
+    functions = [call.func for call in calls]
+    values = [
+        quoted.get(n.id, n.id) for n in nodes if isinstance(n, ast.Name) and n not in functions
+    ]
+    values += [ast.literal_eval(call.args[0]) for call in calls if ast.unparse(call.func) == "Q"]
+    return values, [ast.unparse(function) for function in functions]

@@ -1,187 +1,192 @@
 """What a fit says about counts: their mean, their distribution, and simulated ones."""
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from .. import inputs
-from ..families import CountFamily, Family, NegativeBinomial, Poisson, Truncated
-from ..likelihoods import mean_from_log
-from .inference import Inference
-from .models import ByPart
+from ..families import Distribution, NegativeBinomial, Truncated
+from ..families.family import ByPart
+from ..messages import name_rows
+from ..precision import SMALLEST, TINY
+from .boundary import FAR, extra_limits
+from .linear import movement
+from .objective import Rows
 from .profile import Profile
-from .sample import Rows
-from .span import movement
+
+if TYPE_CHECKING:
+    from .result import Fit
 
 MOST_PROBABILITIES = 10**8
 # Each distinct row at an edge costs some tens of refits.
 MOST_PROFILES = 5
+# The step of the numerical derivatives, on the scale of the linear predictors.
+NUDGE = 1e-4
+# A mean whose log has a smaller slope than this in some predictor does not depend on it.
+NO_SLOPE = 1e-5
+# A linear predictor of this size is as good as infinite.
+STAND_IN = 100
 
 
-class Prediction(Inference):
-    """The part of a `Fit` that concerns counts.
+def rows_of(fit: "Fit", new: pd.DataFrame | None) -> tuple[Rows, pd.Index]:
+    """Return the design matrices and the labels of new rows, or else of the fitted ones."""
+    if new is None:
+        return fit.sample.rows, fit.sample.index
+    table = inputs.as_table(new, "new")
+    return fit.sample.new_rows(table), table.index
 
-    In every method `new` is a table with the model's predictors and exposure, and defaults to the
-    fitted rows. A row with a missing value gives NaN.
-    """
 
-    def _rows(self, new: pd.DataFrame | None) -> Rows:
-        return self._sample.rows if new is None else self._sample.new_rows(new)
+def predictors_of(fit: "Fit", rows: Rows) -> ByPart:
+    """Return the fitted linear predictors of some rows."""
+    predictors = rows.predictors(fit.peak.coefficients)
+    for name, limit in extra_limits(fit.objective, fit.peak).items():
+        if limit == 0:
+            predictors[name] = np.full_like(predictors[name], -np.inf)
+    if fit.zero and fit.peak.null_space["zero"].size:
+        # Log-odds that have run off stand for infinity, so they must outweigh any rate.
+        log_odds, log_rate = predictors["zero"], np.clip(predictors["count"], 0, STAND_IN)
+        ran_off = movement(rows.matrices["zero"], fit.peak.null_space["zero"]).any(axis=1)
+        ran_off &= abs(log_odds) > FAR
+        predictors["zero"] = log_odds + ran_off * np.sign(log_odds) * log_rate
+        predictors["count"] = np.where(
+            ran_off, np.minimum(predictors["count"], STAND_IN), predictors["count"]
+        )
+    return predictors
 
-    def _base(self, predictors: ByPart) -> CountFamily:
-        mu = mean_from_log(predictors["count"])
-        return NegativeBinomial(mu, self._values[-1]) if self._model.has_alpha else Poisson(mu)
 
-    def _family(self, rows: Rows) -> Family:
-        predictors = rows.predictors(self._estimate.coefficients)
-        return self._model.wrap(self._base(predictors), predictors)
+def distribution(fit: "Fit", rows: Rows) -> Distribution:
+    """Return the distribution of each row's count."""
+    return fit.objective.family.distribution(predictors_of(fit, rows))
 
-    def _need_distribution(self) -> None:
-        if self._model.quasi:
-            raise ValueError(
-                "Quasi-Poisson gives a mean and a variance but no distribution, so it has no "
-                "probabilities to predict or simulate from. Use family='negbin'."
-            )
 
-    def distribution(self, new: pd.DataFrame | None = None) -> Family:
-        """Return the fitted distribution, with one set of parameters a row."""
-        self._need_distribution()
-        return self._family(self._rows(new))
+def log_slopes(fit: "Fit", rows: Rows, quantity: Callable[[ByPart], np.ndarray]) -> ByPart:
+    """Return the slope of each row's log(quantity) in each of its linear predictors."""
+    predictors = {
+        p: np.clip(v, -2 * STAND_IN, 2 * STAND_IN) for p, v in predictors_of(fit, rows).items()
+    }
+    slopes = {}
+    for part, predictor in predictors.items():
+        up, down = (quantity(predictors | {part: predictor + h}) for h in (NUDGE, -NUDGE))
+        slopes[part] = np.log((up + SMALLEST) / (down + SMALLEST)) / (2 * NUDGE)
+    return slopes
 
-    def predict(self, new: pd.DataFrame | None = None) -> pd.Series:
-        """Return each row's mean count, allowing for exposure, truncation and the zero part."""
-        rows = self._rows(new)
-        return pd.Series(self._family(rows).mean(), rows.index, name=self._sample.response)
 
-    def _log_error(
-        self, rows: Rows, quantity: Callable[[ByPart], np.ndarray]
-    ) -> tuple[np.ndarray, ByPart]:
-        """Return the delta-method error of log(quantity), and the rows each edge leaves loose."""
-        predictors = rows.predictors(self._estimate.coefficients)
-        spread, loose = np.zeros(1), {}
-        for part, matrix in rows.matrices.items():
-            up, down = (quantity(predictors | {part: predictors[part] + h}) for h in (1e-4, -1e-4))
-            slope = np.log(np.maximum(up, 1e-300) / np.maximum(down, 1e-300)) / 2e-4
-            spread = spread + slope[:, None] * (matrix @ self._root[part])
-            if part != "alpha":
-                moves = movement(matrix, self._estimate.flat[part]).any(axis=1)
-                loose[part] = moves & (np.abs(slope) > 1e-5)
-        lone = [movement(rows.matrices[p], lone).any(axis=1) for p, lone in self._lone.items()]
-        return np.where(np.any(lone, axis=0), np.nan, np.linalg.norm(spread, axis=1)), loose
+def gradient(rows: Rows, slopes: ByPart) -> np.ndarray:
+    """Pass each row's slopes in its predictors on to the coefficients."""
+    return np.hstack([slopes[part][:, None] * X for part, X in rows.matrices.items()])
 
-    def predict_mean(self, new: pd.DataFrame | None = None, level: float = 0.95) -> pd.DataFrame:
-        """Return the columns mean, lower and upper: the mean count with its confidence band.
 
-        The band is a Wald interval for the log of the mean. For a row whose mean is fitted at an
-        edge, such as one in a group with only zeros, it comes from the profile likelihood. That
-        is done for up to five distinct such rows a call; with more, their open limit is NaN.
-        """
-        rows, critical = self._rows(new), self._critical(level)
-        mean = self._family(rows).mean()
-        # A truncated mean cannot be below 1, so its band is built on the excess over 1.
-        floor = float(self._model.zeros == "truncated")
-        error, loose = self._log_error(rows, lambda at: self._model.distribution(at).mean())
-        excess = np.maximum(mean - floor, 0)
-        stretch = mean / np.maximum(excess, 1e-9 * floor + 1e-300)
-        with np.errstate(over="ignore"):
-            band = floor + excess[:, None] * np.exp(
-                np.outer(error * stretch, [-critical, critical])
-            )
-        if self._model.zeros in ("truncated", "hurdle"):
-            # A rate of 0 leaves a truncated mean at 1, where its slope hides that it is loose.
-            moves = movement(rows.matrices["count"], self._estimate.flat["count"])
-            loose["count"] = np.count_nonzero(moves, axis=1) > 0
-        edges_met = np.sum(list(loose.values()), axis=0)
-        band[edges_met > 0] = np.nan
+def delta_method(fit: "Fit", gradients: np.ndarray) -> np.ndarray:
+    """Return the standard errors of quantities that have these slopes in the coefficients."""
+    errors = np.linalg.norm(gradients @ fit.covariance.root, axis=1)
+    return np.where(movement(gradients, fit.covariance.unmeasured).any(axis=1), np.nan, errors)
 
-        for part in () if self._is_sandwich else loose:
-            if (chosen := loose[part] & (edges_met == 1)).any():
-                # The other part, if there is one, adds its ordinary error.
-                other = error[chosen] * bool(self._model.zero_prefix)
-                widening = np.exp(np.outer(other, [-critical, critical]))
-                band[chosen] = self._profile_band(rows, chosen, part, critical) * widening
-        band[(edges_met > 0) & (excess < 1e-6), 0] = floor
-        return pd.DataFrame({"mean": mean, "lower": band[:, 0], "upper": band[:, 1]}, rows.index)
 
-    def _profile_band(
-        self, rows: Rows, chosen: np.ndarray, part: str, critical: float
-    ) -> np.ndarray:
-        """Return the means at the profile limits of one part's predictor, for the chosen rows."""
-        patterns, pattern_of = np.unique(rows.matrices[part][chosen], axis=0, return_inverse=True)
-        if len(patterns) > MOST_PROFILES:
-            return np.full((chosen.sum(), 2), np.nan)
-        ends = np.empty((len(patterns), 2))
-        for i, weights in enumerate(patterns):
-            profile = Profile(self._estimate.piece_of[part], part, weights, is_at_edge=True)
-            ends[i] = [profile.limit(side, critical * np.sqrt(self.scale)) for side in (-1, 1)]
-        fitted = rows.predictors(self._estimate.coefficients)
-        predictors = {name: predictor[chosen, None] for name, predictor in fitted.items()}
-        predictors[part] = ends[pattern_of.ravel()] + rows.offsets[part][chosen, None]
-        means = np.sort(self._model.wrap(self._base(predictors), predictors).mean(), axis=1)
-        return np.where(means > 1e100, np.inf, np.where(means < 1e-100, 0, means))
+def rows_at_edge(fit: "Fit", rows: Rows, slopes: ByPart) -> ByPart:
+    """Flag, for each part, the rows whose mean rests on a coefficient that has run to an edge."""
+    flags = {}
+    for part in fit.sample.designs:
+        # A rate of 0 leaves a truncated mean at 1, where it has no slope but could still be higher.
+        is_floor = part == "count" and fit.objective.family.lowest_counted > 0
+        moves = np.nan_to_num(movement(rows.matrices[part], fit.peak.null_space[part]))
+        flags[part] = moves.any(axis=1) & ((abs(slopes[part]) > NO_SLOPE) | is_floor)
+    return flags
 
-    def predict_count(self, new: pd.DataFrame | None = None, level: float = 0.95) -> pd.DataFrame:
-        """Return the columns mean, lower and upper: where one new count is likely to fall.
 
-        The interval allows for the count's own randomness and for the error in the count part's
-        fitted rate. Counts are whole numbers, so it tends to cover more than `level`.
-        """
-        self._need_distribution()
-        inputs.check_level(level)
-        rows = self._rows(new)
+def confidence_band(fit: "Fit", rows: Rows, index: pd.Index, level: float) -> pd.DataFrame:
+    """Return each row's mean count with its confidence limits."""
+    family, critical = fit.objective.family, fit.covariance.critical(level)
+    mean = distribution(fit, rows).mean()
+    slopes = log_slopes(fit, rows, lambda predictors: family.distribution(predictors).mean())
+    error = delta_method(fit, gradient(rows, slopes))
+    # A truncated mean cannot be below 1, so its band is built on the excess over 1.
+    excess = np.maximum(mean - family.lowest, 0)
+    with np.errstate(over="ignore"):
+        stretch = mean / np.maximum(excess, family.lowest * NO_SLOPE**2 + SMALLEST)
+        widening = np.exp(np.outer(error * stretch, [-critical, critical]))
+        band = family.lowest + excess[:, None] * widening
 
-        def count_part_mean(predictors: ByPart) -> np.ndarray:
-            base = self._model.base(predictors)
-            return (
-                Truncated(base) if self._model.zeros in ("truncated", "hurdle") else base
-            ).mean()
+    at_edge = rows_at_edge(fit, rows, slopes)
+    edges_met = np.sum(list(at_edge.values()), axis=0)
+    band[edges_met > 0] = np.nan
+    for part in () if fit.robust else at_edge:
+        if (chosen := at_edge[part] & (edges_met == 1)).any():
+            band[chosen] = _profile_band(fit, rows, chosen, part, critical)
+            if fit.zero is not None:  # The other part adds its ordinary error.
+                band[chosen] *= np.minimum(widening[chosen], 1 / TINY)
+    band[(edges_met > 0) & (excess < np.exp(-FAR)), 0] = family.lowest
+    return pd.DataFrame({"mean": mean, "lower": band[:, 0], "upper": band[:, 1]}, index)
 
-        error, loose = self._log_error(rows, count_part_mean)
-        predictors = rows.predictors(self._estimate.coefficients)
-        # An uncertain rate acts like differences between individuals: it adds to alpha.
-        alpha = self._values[-1] if self._model.has_alpha else 0.0
-        doubt = np.where(loose["count"], 0, np.fmin(error**2, 1))
-        widened = NegativeBinomial(self._base(predictors).mu, alpha + (1 + alpha) * doubt)
-        family, tail = self._model.wrap(widened, predictors), (1 - level) / 2
-        ends = {"lower": family.ppf(tail), "upper": family.ppf(1 - tail)}
-        return pd.DataFrame({"mean": self._family(rows).mean(), **ends}, rows.index)
 
-    def predict_probabilities(
-        self, new: pd.DataFrame | None = None, counts: Iterable[int] | None = None
-    ) -> pd.DataFrame:
-        """Return the probability of each count, one column a count.
+def _profile_band(
+    fit: "Fit", rows: Rows, chosen: np.ndarray, part: str, critical: float
+) -> np.ndarray:
+    """Return the means at the profile limits of one part's predictor, for the chosen rows."""
+    patterns, pattern_of = np.unique(rows.matrices[part][chosen], axis=0, return_inverse=True)
+    if len(patterns) > MOST_PROFILES:
+        return np.full((chosen.sum(), 2), np.nan)
+    ends = np.empty((len(patterns), 2))
+    for i, weights in enumerate(patterns):
+        profile = Profile(fit.objective, fit.peak, part, weights)
+        ends[i] = [profile.limit(side, critical * np.sqrt(fit.scale)) for side in (-1, 1)]
+    predictors = {name: values[chosen] for name, values in predictors_of(fit, rows).items()}
+    predictors[part] = ends[pattern_of.ravel()].T + rows.offsets[part][chosen]
+    means = np.sort(fit.objective.family.distribution(predictors).mean().T, axis=1)
+    return np.where(means > 1 / TINY, np.inf, means * (means > TINY**3))
 
-        By default `counts` runs from 0 to the largest count that was fitted.
-        """
-        self._need_distribution()
-        rows = self._rows(new)
-        counts = range(int(self._sample.y.max()) + 1) if counts is None else counts
-        if not isinstance(counts, range):
-            counts = np.atleast_1d(counts if np.isscalar(counts) else list(counts)).tolist()
-        if len(counts) * max(len(rows.index), 10) > MOST_PROBABILITIES:
-            raise ValueError(
-                f"{len(counts):,} counts for {len(rows.index):,} rows is too large a table. "
-                "Choose the counts, as in counts=range(20), or use distribution().cdf."
-            )
-        chosen = inputs.counts(pd.Series(counts, name="counts", dtype=float))
-        table = self._family(rows).pmf(chosen[:, None]).T
-        return pd.DataFrame(table, rows.index, chosen.astype(np.int64))
 
-    def simulate(
-        self,
-        n: int = 1,
-        seed: int | np.random.Generator | None = None,
-        new: pd.DataFrame | None = None,
-    ) -> np.ndarray:
-        """Return `n` sets of counts drawn from the fit, as an array of shape (n, rows)."""
-        self._need_distribution()
-        if not isinstance(n, int | np.integer) or n < 1:
-            raise ValueError(f"n is the number of data sets to simulate, 1 or more; got {n!r}.")
-        rows = self._rows(new)
-        if (gaps := np.isnan(rows.offsets["count"])).any():
-            raise ValueError(
-                f"The new data have missing values in {inputs.name_rows(rows.index, gaps)}, so no "
-                "count can be drawn there. Fill them in or leave those rows out."
-            )
-        return self._family(rows).sample(seed, (n, len(rows.index)))
+def prediction_band(fit: "Fit", rows: Rows, index: pd.Index, level: float) -> pd.DataFrame:
+    """Return each row's mean count, and the limits within which one new count should fall."""
+    family = fit.objective.family
+    family.require_probabilities("counts to predict")
+    inputs.check_level(level)
+
+    def count_part_mean(predictors: ByPart) -> np.ndarray:
+        base = family.base(predictors)
+        return (Truncated(base) if family.lowest_counted else base).mean()
+
+    slopes = log_slopes(fit, rows, count_part_mean)
+    doubt = np.fmin(delta_method(fit, gradient(rows, slopes)) ** 2, 1)
+    doubt[rows_at_edge(fit, rows, slopes)["count"]] = 0
+    # An uncertain rate acts like differences between individuals: it adds to their alpha.
+    predictors = predictors_of(fit, rows)
+    base = family.base(predictors)
+    alpha = np.maximum((base.variance() - base.mu) / base.mu**2, 0)
+    widened = family.with_zeros(NegativeBinomial(base.mu, alpha + (1 + alpha) * doubt), predictors)
+    ends = {"lower": widened.ppf((1 - level) / 2), "upper": widened.ppf((1 + level) / 2)}
+    return pd.DataFrame({"mean": distribution(fit, rows).mean(), **ends}, index)
+
+
+def probabilities(
+    fit: "Fit", rows: Rows, index: pd.Index, counts: Iterable[int] | None
+) -> pd.DataFrame:
+    """Return the probability of each count in each row."""
+    fit.objective.family.require_probabilities("counts to predict")
+    counts = range(int(fit.sample.y.max()) + 1) if counts is None else counts
+    if not isinstance(counts, range):
+        counts = np.atleast_1d(counts if np.isscalar(counts) else list(counts)).tolist()
+    if len(counts) * max(len(index), 10) > MOST_PROBABILITIES:
+        raise ValueError(
+            f"{len(counts):,} counts for {len(index):,} rows is too large a table. "
+            "Choose the counts, as in counts=range(20), or use distribution().cdf."
+        )
+    chosen = inputs.counts(pd.Series(counts, name="counts", dtype=float))
+    table = distribution(fit, rows).pmf(chosen[:, None]).T
+    return pd.DataFrame(table, index, chosen.astype(np.int64))
+
+
+def simulate(
+    fit: "Fit", rows: Rows, index: pd.Index, n: int, seed: int | np.random.Generator | None
+) -> np.ndarray:
+    """Return `n` sets of counts for the rows."""
+    fit.objective.family.require_probabilities("counts to simulate")
+    if not isinstance(n, int | np.integer) or n < 1:
+        raise ValueError(f"n is the number of data sets to simulate, 1 or more; got {n!r}.")
+    if (gaps := np.isnan(rows.offsets["count"])).any():
+        raise ValueError(
+            f"The new data have missing values in {name_rows(index[gaps])}, so no count can be "
+            "drawn there. Fill them in or leave those rows out."
+        )
+    return distribution(fit, rows).sample(seed, (n, len(index)))

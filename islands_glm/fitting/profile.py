@@ -1,111 +1,76 @@
-"""Profile-likelihood limits: how far a coefficient can move before the best refit is too poor."""
+"""Profile likelihood: how far a coefficient can move before even the best refit is too poor."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
-from scipy import optimize
+from scipy import linalg, optimize
 
-from .climb import ConvergenceError
-from .estimate import Piece
-from .maximum import Search
-from .span import Span
+from .linear import movement, stacked
+from .objective import Objective
+from .optimise import minimise
+from .peak import Peak, standardised_steps
+from .starts import first_guess
+
+# Refits need their score to this accuracy, and limits are found to this share of a stride.
+REFIT_TOLERANCE, LIMIT_TOLERANCE = 1e-7, 1e-5
+# A limit that so many doubling strides do not reach is infinite, and so is one whose profile has
+# levelled off to within this.
+MOST_STRIDES, LEVELLED = 7, 1e-3
+# Stands for the distance of a refit that is hopeless.
+HOPELESS = 100.0
 
 
 class Profile:
     """The likelihood along `weights @ coefficients` of one part, maximised over everything else."""
 
-    def __init__(self, piece: Piece, part: str, weights: np.ndarray, is_at_edge: bool) -> None:
-        problem, self.peak, self.part = piece.problem, piece.peak, part
-        matrix = problem.matrices[part]
-        sizes = np.abs(matrix).max(axis=0)
-        sizes[sizes == 0] = 1
-        # One coefficient is set by the others and the chosen value, and moves into the offset.
-        self.fixed = int(np.argmax(np.abs(weights) / sizes))
-        column = matrix[:, self.fixed] / weights[self.fixed]
-        others = np.delete(matrix - np.outer(column, weights), self.fixed, axis=1)
-        span = Span.of(others)
-        self.search = Search(
-            replace(problem, matrices=problem.matrices | {part: others}), piece.spans | {part: span}
-        )
-        # Only what the other columns cannot imitate needs to be in the offset.
-        self.imitation = span.steps @ (column @ (others @ span.steps)) / len(column)
-        self.column = column - others @ self.imitation
-        effect = np.abs(self.column).max()
-        self.unit = 1 / effect if effect > 1e-11 * np.abs(column).max() else np.inf
-        self.centre = float(weights @ self.peak.coefficients[part])
-        self.spread = weights @ self.peak.root[part]
-        self.weights, self.is_at_edge = weights, is_at_edge
+    def __init__(self, objective: Objective, peak: Peak, part: str, weights: np.ndarray) -> None:
+        self.objective, self.peak = objective, peak
+        self.weights = np.zeros(objective.rows.size)
+        self.weights[objective.rows.where[part]] = weights
+        self.centre = self.weights @ peak.coefficients
+
+        steps = standardised_steps(objective)
+        # How much the value changes in a standardised step, and the steps that leave it alone.
+        response = weights @ steps[part]
+        self.unit = np.linalg.norm(response)
+        self.free = steps | {part: steps[part] @ linalg.null_space(response[None])}
+
+        # A refit starts from the peak, with the other coefficients following as they would.
+        self.is_at_edge = movement(weights[None], peak.null_space[part]).any()
+        along = stacked(peak.null_space) if self.is_at_edge else peak.root
+        self.starts = [(peak.coefficients, along @ (self.weights @ along))]
+        if peak.at_edge:  # Nothing walks back from an edge, so start afresh too.
+            along = stacked(steps)
+            self.starts.append((first_guess(objective, steps), along @ (self.weights @ along)))
         self.distance = cache(self._distance)
 
     def _distance(self, value: float) -> float:
         """Return the root of the likelihood-ratio statistic: close to a straight line in value."""
-        start, anchor = dict(self.peak.coefficients), self.centre
-        if not self.is_at_edge:
-            # The covariance says how the other coefficients follow this one.
-            along = self.spread * (value - self.centre) / (self.spread @ self.spread)
-            start = {part: start[part] + root @ along for part, root in self.peak.root.items()}
-            anchor = value
-        else:
-            # Come back from the edge the way the fit went out, by shrinking what ran off.
-            flat = self.peak.flat[self.part]
-            outward = flat @ np.linalg.lstsq(flat, start[self.part])[0]
-            if abs(gone := self.weights @ outward) > 5 * self.unit:
-                back = np.clip((self.centre - value) / gone, 0, 1)
-                start[self.part], anchor = start[self.part] - back * outward, anchor - back * gone
-        start[self.part] = np.delete(start[self.part], self.fixed) + anchor * self.imitation
-        offsets = self.search.problem.offsets
-        offsets = offsets | {self.part: offsets[self.part] + value * self.column}
-        return np.sqrt(2 * max(self.search.maximum(offsets, start).value - self.peak.value, 0))
+        best = np.inf
+        for start, direction in self.starts:
+            origin = start + direction * (value - self.weights @ start) / (self.weights @ direction)
+            held = self.objective.rescaled(origin, self.free)
+            end = minimise(held.at, np.zeros((1, held.rows.size)), REFIT_TOLERANCE)
+            best = min(best, end.nll[0])
+        return min(np.sqrt(2 * max(best - self.peak.nll, 0)), HOPELESS)
 
     def limit(self, side: int, critical: float) -> float:
         """Return the lower (side -1) or upper (side 1) limit, infinite if there is none."""
-        if self.unit == np.inf:
-            return side * np.inf
-        stride = max(2 * self.unit, abs(self.centre) / 3)
-        if not self.is_at_edge:
-            stride = critical * float(np.linalg.norm(self.spread))
-            # The distance is nearly straight, so secant steps from the Wald limit usually do.
-            reach, last_reach, last_found = stride, 0.0, 0.0
-            for _ in range(6 if stride < 8 * self.unit else 0):
-                found = self._try(self.centre + side * reach)
-                if not last_found != found < np.inf:
-                    break
-                change = (critical - found) * (reach - last_reach) / (found - last_found)
-                if abs(change) < 1e-4 * stride and abs(found / critical - 1) < 1e-3:
-                    return self.centre + side * (reach + change)
-                if not -reach < change < min(reach, 2 * stride - reach):
-                    break
-                reach, last_reach, last_found = reach + change, reach, found
-            stride = min(stride, max(8 * self.unit, stride / 8))
-        return self._bracket(side * stride, critical)
-
-    def _try(self, value: float) -> float:
-        try:
-            return self.distance(value)
-        except ConvergenceError:
-            return np.inf
-
-    def _bracket(self, stride: float, critical: float) -> float:
-        """Stride outwards until the limit is passed, or the profile has levelled off below it."""
-        inside, last_found, failures = self.centre, 0.0, 0
-        furthest = max(10 * abs(stride), 2 * abs(self.centre) * self.is_at_edge + 30 * self.unit)
-        while failures < 6:
-            found = self._try(inside + stride)
-            gone = abs(inside + stride - self.centre)
-            if found == np.inf:
-                stride, failures = stride / 3, failures + 1
-            elif found >= critical:
+        if self.is_at_edge:
+            stride = max(abs(self.centre) / 3, self.unit)
+        else:
+            stride = critical * np.linalg.norm(self.weights @ self.peak.root)
+        inside, last = self.centre, 0.0
+        for _ in range(MOST_STRIDES):
+            outside = inside + side * stride
+            if (found := self.distance(outside)) >= critical:
                 return optimize.brentq(
                     lambda value: (value != self.centre and self.distance(value)) - critical,
                     inside,
-                    inside + stride,
-                    xtol=1e-5 * abs(stride),
+                    outside,
+                    xtol=LIMIT_TOLERANCE * min(stride, self.unit),
                 )
-            elif found - last_found < 1e-3 and (
-                gone > furthest or (found > 0.05 and abs(stride) > 5 * self.unit)
-            ):
-                return stride * np.inf
-            else:
-                inside, stride, last_found = inside + stride, 2 * stride, found
-        raise ConvergenceError("The profile likelihood could not be followed. Use method='wald'.")
+            if found - last < LEVELLED < last / 100:
+                break
+            inside, stride, last = outside, 2 * stride, found
+        return side * np.inf

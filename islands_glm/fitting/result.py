@@ -1,5 +1,6 @@
 """The fitted model that `ig.fit` returns."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any
@@ -9,19 +10,27 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .. import inputs
-from . import edges
-from .prediction import Prediction
-from .sample import Sample, read_counts
-from .specification import Specification, callers_names
+from ..families import Distribution
+from ..messages import suggest
+from . import boundary, inference, prediction
+from .covariance import Covariance, sandwich
+from .linear import directions
+from .objective import Objective
+from .peak import find_peak
+from .sample import Sample, read_counts, read_sample
+from .specification import Specification, callers_names, find_family
 from .summary import Summary, summarise
 
 
-class Fit(Prediction):
+class Fit:
     """A fitted count regression. Make one with `ig.fit`.
+
+    Where a method takes `new`, that is a table with the model's predictors and exposure. It
+    defaults to the fitted rows, and a row with a missing value gives NaN.
 
     Attributes
     ----------
-    family, formula, exposure, robust, cluster, jackknife
+    family, formula, exposure, cluster, jackknife
         As given to `ig.fit`.
     zero : str or None
         The formula of the zero part, if the model has one.
@@ -33,8 +42,6 @@ class Fit(Prediction):
         The log-likelihood and the information criteria; NaN for quasi-Poisson.
     df_resid : int
         The rows, less the coefficients of the count and zero parts.
-    df_inference : float
-        The degrees of freedom of tests and intervals; infinite where they use the normal.
     n_clusters : int or None
         The number of clusters.
     scale : float
@@ -45,29 +52,177 @@ class Fit(Prediction):
     """
 
     def __init__(self, specification: Specification, sample: Sample) -> None:
-        super().__init__(specification, sample)
-        self.formula, self.family = specification.formula, specification.family
+        family = specification.family
+        self.specification, self.sample = specification, sample
+        self.objective = Objective(family, sample.y, sample.rows)
+        self.peak = find_peak(self.objective, sample.steps)
+
+        self.family, self.formula, self.zero = family.name, specification.formula, sample.zero
         self.exposure, self.cluster = specification.exposure, specification.cluster
-        self.robust, self.zero = self._is_sandwich, specification.zero
-        if self._model.zero_prefix and self.zero is None:
-            self.zero = "~" + self.formula.split("~", 1)[1]
         self.response, self.jackknife = sample.response, specification.jackknife
         self.nobs, self.n_dropped = len(sample.y), len(sample.source) - len(sample.y)
-        size = len(self._names)
-        self.df_resid = self.nobs - size + self._model.has_alpha
-        self.llf = np.nan if self._model.quasi else -self._estimate.value
-        self.aic = -2 * self.llf + 2 * size
-        self.bic = -2 * self.llf + float(np.log(self.nobs)) * size
+        self.names, self.parts = _name_parameters(self.objective, sample)
+        self.at_edge = boundary.at_edge(self.objective, self.peak)
+        self.boundary = self.names[self.at_edge].tolist()
+        self.df_resid = self.nobs - len(self.names) + len(family.extra)
+        self.llf = np.nan if family.quasi else -self.peak.nll
+        self.aic = -2 * self.llf + 2 * len(self.names)
+        self.bic = -2 * self.llf + float(np.log(self.nobs)) * len(self.names)
+        self.scale = self.dispersion if family.quasi else 1.0
+        self.n_clusters = None if sample.clusters is None else self._count_clusters(sample.clusters)
+        self.covariance = self._choose_covariance()
+
+    def _choose_covariance(self) -> Covariance:
+        clusters, quasi = self.n_clusters, self.objective.family.quasi
+        if quasi and self.df_dispersion < 1:
+            raise ValueError(
+                f"The model fits '{self.response}' exactly, leaving nothing to estimate the "
+                "quasi-Poisson scale from. Use fewer terms."
+            )
+        df = clusters - 1 if clusters else self.df_dispersion if quasi else np.inf
+        if not (clusters or self.specification.robust):
+            return Covariance(self.peak.root * np.sqrt(self.scale), self.peak.root[:, :0], df=df)
+        groups = np.arange(self.nobs) if self.sample.clusters is None else self.sample.clusters
+        root, unmeasured = sandwich(self.objective, self.peak, groups, self.jackknife)
+        if clusters and not self.jackknife:
+            root *= np.sqrt(clusters / (clusters - 1))
+        return Covariance(root, unmeasured, "clustered" if clusters else "robust", df)
+
+    def _count_clusters(self, clusters: np.ndarray) -> int:
+        """Count the clusters that say something about the finite coefficients."""
+        informative = ~np.all([self.peak.settled[part] for part in self.sample.designs], axis=0)
+        count = len(
+            np.unique(clusters[informative | boundary.rows_that_vary(self.objective, self.peak)])
+        )
+        if count < 2:
+            raise ValueError(
+                f"'{self.cluster}' has only one group with data to fit, and cluster-robust errors "
+                "compare groups. Leave out cluster=."
+            )
+        return count
+
+    # The estimates
+
+    @property
+    def params(self) -> pd.Series:
+        """The estimates: the count part's, then the zero part's, then alpha."""
+        values = self.peak.coefficients.copy()
+        values[self._is_logged] = np.exp(values[self._is_logged])
+        for name, limit in boundary.extra_limits(self.objective, self.peak).items():
+            values[self.parts == name] *= limit != 0
+        return pd.Series(values, self.names)
+
+    @property
+    def bse(self) -> pd.Series:
+        """The standard errors; NaN for a parameter in `boundary`."""
+        return pd.Series(np.hypot.reduce(self._params_root, axis=1), self.names)
+
+    @property
+    def tvalues(self) -> pd.Series:
+        """Each estimate over its error; NaN for alpha, because a test of 0 lies on its boundary."""
+        return (self.params / self.bse).mask(self._is_logged)
+
+    @property
+    def pvalues(self) -> pd.Series:
+        """Two-sided Wald p-values: from t for quasi-Poisson and clusters, otherwise normal."""
+        return pd.Series(self.covariance.p_value(self.tvalues.to_numpy()), self.names)
+
+    @property
+    def robust(self) -> bool:
+        """Whether the errors are robust or cluster-robust."""
+        return self.covariance.kind != "model"
+
+    @property
+    def df_inference(self) -> float:
+        """The degrees of freedom of tests and intervals; infinite where they use the normal."""
+        return self.covariance.df
+
+    @property
+    def boundary_limits(self) -> pd.Series:
+        """Where each parameter in `boundary` is heading; NaN if the data do not say."""
+        return pd.Series(self.limits, self.names)[self.at_edge]
+
+    @property
+    def boundary_notes(self) -> list[str]:
+        """Why the parameters in `boundary` are at an edge, in words."""
+        return boundary.explain(self.objective, self.peak, self.sample)
+
+    def cov_params(self) -> pd.DataFrame:
+        """Return the covariance matrix of the estimates."""
+        return pd.DataFrame(self._params_root @ self._params_root.T, self.names, self.names)
+
+    def conf_int(self, alpha: float = 0.05, method: str = "wald") -> pd.DataFrame:
+        """Return confidence intervals, in columns 0 (lower) and 1 (upper) as statsmodels does.
+
+        Parameters
+        ----------
+        alpha
+            One minus the confidence level.
+        method
+            "wald" goes a multiple of the standard error either way (on the log scale for the
+            parameter alpha). "profile" follows the likelihood itself, which is better in small
+            samples and gives a one-sided limit for a parameter at an edge.
+        """
+        inputs.check_level(alpha, "alpha")
+        ends = inference.intervals(self, np.arange(len(self.names)), 1 - alpha, method)
+        with np.errstate(over="ignore"):
+            ends[self._is_logged] = np.exp(ends[self._is_logged])
+        return pd.DataFrame(ends, self.names)
+
+    def rate_ratios(
+        self, level: float = 0.95, method: str = "wald", per: Mapping[str, float] | None = None
+    ) -> pd.DataFrame:
+        """Return the factor by which each predictor multiplies the count part's rate.
+
+        The intercept is a rate and not a ratio, so it has no row. Nor have the groups that take
+        its place in ``y ~ 0 + group``. In truncated and two-part models the rate is that of the
+        count part, not the mean of the observed counts.
+
+        Parameters
+        ----------
+        level
+            The confidence level.
+        method
+            "wald" or "profile"; see `conf_int`.
+        per
+            The step for some terms, such as ``{"depth": 100}``. The default step is 1.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns rate_ratio, lower, upper, percent_change and p_value.
+        """
+        return inference.ratios(self, "count", "rate_ratio", level, method, per or {})
+
+    def odds_ratios(
+        self, level: float = 0.95, method: str = "wald", per: Mapping[str, float] | None = None
+    ) -> pd.DataFrame:
+        """Return the zero part's table, as `rate_ratios` does for the count part.
+
+        The odds are those of an always-zero in a zero-inflated model, and of a non-zero count in
+        a hurdle model.
+        """
+        if self.zero is None:
+            raise ValueError(f"A {self.family} model has no zero part. Use rate_ratios().")
+        if self.specification.zero is None and (caution := inference.exposure_caution(self)):
+            raise ValueError(f"{caution} To see them anyway, refit with zero={self.zero!r}.")
+        return inference.ratios(self, "zero", "odds_ratio", level, method, per or {})
+
+    def summary(self, level: float = 0.95) -> Summary:
+        """Return the table of estimates, which shows as HTML in a notebook and prints as text."""
+        return summarise(self, level)
+
+    # The data, and how well they fit
 
     @property
     def y(self) -> np.ndarray:
         """The counts that were fitted."""
-        return self._sample.y.astype(np.int64)
+        return self.sample.y.astype(np.int64)
 
     @property
     def data(self) -> pd.DataFrame:
         """The rows that were fitted, with their original index."""
-        return self._sample.source[self._sample.kept]
+        return self.sample.data
 
     @property
     def fittedvalues(self) -> pd.Series:
@@ -77,43 +232,96 @@ class Fit(Prediction):
     @cached_property
     def deviance(self) -> float:
         """Twice the log-likelihood lost against a perfect fit, with alpha held at its estimate."""
-        return float(self._family(self._sample.rows).unit_deviance(self._sample.y).sum())
+        return float(self.fitted.unit_deviance(self.sample.y).sum())
 
     @cached_property
     def pearson_chi2(self) -> float:
         """The sum of the squared Pearson residuals (for quasi-Poisson, before scaling)."""
-        family = self._family(self._sample.rows)
-        squares = (self._sample.y - family.mean()) ** 2
-        return float(np.sum(squares / np.maximum(family.variance(), 1e-15 + squares * 1e-300)))
+        return float(np.sum(self.fitted.pearson_residuals(self.sample.y) ** 2))
+
+    @cached_property
+    def df_dispersion(self) -> int:
+        """`df_resid` without the rows that cannot vary, such as a group with only zeros."""
+        varies = boundary.rows_that_vary(self.objective, self.peak)
+        if varies.all():
+            return self.df_resid
+        designs = [design.matrix[varies] for design in self.sample.designs.values()]
+        return int(varies.sum()) - sum(directions(X).standardised.shape[1] for X in designs)
 
     @property
-    def boundary_notes(self) -> list[str]:
-        """Why the parameters in `boundary` are at an edge, in words."""
-        return edges.explain(self._model, self._sample, self._estimate)
+    def dispersion(self) -> float:
+        """`pearson_chi2` over `df_dispersion`: about 1 when the model's variance is right."""
+        return self.pearson_chi2 / self.df_dispersion if self.df_dispersion > 0 else np.nan
 
     def design_matrices(self) -> tuple[pd.DataFrame, pd.DataFrame | None]:
         """Return the design matrices of the count part and of the zero part, if there is one."""
         frames = {
-            part: pd.DataFrame(design.matrix, self._sample.rows.index, design.names, copy=True)
-            for part, design in self._sample.designs.items()
+            part: pd.DataFrame(design.matrix, self.sample.index, design.names, copy=True)
+            for part, design in self.sample.designs.items()
         }
         return frames["count"], frames.get("zero")
+
+    # Predictions
+
+    def predict(self, new: pd.DataFrame | None = None) -> pd.Series:
+        """Return each row's mean count, allowing for exposure, truncation and the zero part."""
+        rows, index = prediction.rows_of(self, new)
+        return pd.Series(prediction.distribution(self, rows).mean(), index, name=self.response)
+
+    def distribution(self, new: pd.DataFrame | None = None) -> Distribution:
+        """Return the fitted distribution, with one set of parameters a row."""
+        self.objective.family.require_probabilities("counts to predict or simulate")
+        return prediction.distribution(self, prediction.rows_of(self, new)[0])
+
+    def predict_mean(self, new: pd.DataFrame | None = None, level: float = 0.95) -> pd.DataFrame:
+        """Return the columns mean, lower and upper: the mean count with its confidence band.
+
+        The band is a Wald interval for the log of the mean. For a row whose mean is fitted at an
+        edge, such as one in a group with only zeros, it comes from the profile likelihood. That
+        is done for up to five distinct such rows a call; with more, their open limit is NaN.
+        """
+        return prediction.confidence_band(self, *prediction.rows_of(self, new), level)
+
+    def predict_count(self, new: pd.DataFrame | None = None, level: float = 0.95) -> pd.DataFrame:
+        """Return the columns mean, lower and upper: where one new count is likely to fall.
+
+        The interval allows for the count's own randomness and for the error in the count part's
+        fitted rate. Counts are whole numbers, so it tends to cover more than `level`.
+        """
+        return prediction.prediction_band(self, *prediction.rows_of(self, new), level)
+
+    def predict_probabilities(
+        self, new: pd.DataFrame | None = None, counts: Iterable[int] | None = None
+    ) -> pd.DataFrame:
+        """Return the probability of each count, one column a count.
+
+        By default `counts` runs from 0 to the largest count that was fitted.
+        """
+        return prediction.probabilities(self, *prediction.rows_of(self, new), counts)
+
+    def simulate(
+        self,
+        n: int = 1,
+        seed: int | np.random.Generator | None = None,
+        new: pd.DataFrame | None = None,
+    ) -> np.ndarray:
+        """Return `n` sets of counts drawn from the fit, as an array of shape (n, rows)."""
+        return prediction.simulate(self, *prediction.rows_of(self, new), n, seed)
+
+    # Fitting again
 
     def refit(self, **changes: Any) -> "Fit":
         """Repeat the call to `ig.fit` with some changes, as in ``refit(family="zip")``."""
         known = ["data", *(field.name for field in fields(Specification))]
         if unknown := [name for name in changes if name not in known]:
-            raise ValueError(
-                f"ig.fit has no argument '{unknown[0]}'. {inputs.nearest(unknown[0], known)}"
-            )
-        data = changes.pop("data", self._sample.source)
-        # The zero formula carries over only to a family that has a zero part.
-        no_zero: dict[str, Any] = {"zero": None}
-        specification = replace(self._specification, **(no_zero | changes))
-        if specification.model.zero_prefix and "zero" not in changes:
-            specification = replace(specification, zero=self._specification.zero)
-        scope = {**callers_names(), **self._sample.borrowed}
-        return Fit(specification, specification.read(data, scope))
+            raise ValueError(f"ig.fit has no argument '{unknown[0]}'. {suggest(unknown[0], known)}")
+        data = changes.pop("data", self.sample.source)
+        changes["family"] = family = find_family(changes.get("family", self.specification.family))
+        if not family.zero_prefix:
+            changes.setdefault("zero", None)
+        specification = replace(self.specification, **changes)
+        scope = {**callers_names(), **self.sample.borrowed}
+        return Fit(specification, read_sample(specification, data, scope))
 
     def with_counts(self, y: ArrayLike) -> "Fit":
         """Fit the same model to other counts, one for each fitted row.
@@ -126,18 +334,68 @@ class Fit(Prediction):
                 f"y needs one count for each of the {self.nobs:,} fitted rows; its shape is "
                 f"{np.shape(y)}."
             )
-        sample = self._sample
-        values = pd.Series(np.asarray(y), sample.rows.index, name=self.response)
-        counts = read_counts(values, self._model)
-        source = sample.source.copy(deep=False)
-        column = np.full(len(source), np.nan)
+        sample = self.sample
+        values = pd.Series(np.asarray(y), sample.index, name=self.response)
+        counts = read_counts(values, self.objective.family)
+        source, column = sample.source.copy(deep=False), np.full(len(sample.source), np.nan)
         column[sample.kept] = counts
         source[self.response] = column.astype(np.int64) if sample.kept.all() else column
-        return Fit(self._specification, replace(sample, y=counts, source=source))
-
-    def summary(self, level: float = 0.95) -> Summary:
-        """Return the table of estimates, which shows as HTML in a notebook and prints as text."""
-        return summarise(self, level)
+        return Fit(self.specification, replace(sample, y=counts, source=source))
 
     def __repr__(self) -> str:
-        return f"<{self._model.title} fit of {self.formula}, {self.nobs:,} rows; see .summary()>"
+        title = self.objective.family.title
+        return f"<{title} fit of {self.formula}, {self.nobs:,} rows; see .summary()>"
+
+    # For the rest of the package
+
+    @cached_property
+    def fitted(self) -> Distribution:
+        """The distribution of each fitted row; for quasi-Poisson, the Poisson of the same mean.
+
+        :meta private:
+        """
+        return prediction.distribution(self, self.sample.rows)
+
+    @cached_property
+    def limits(self) -> np.ndarray:
+        """The estimates, with where they are heading in place of those at an edge.
+
+        :meta private:
+        """
+        heading = boundary.limits(self.objective, self.peak) if self.boundary else np.nan
+        return np.where(self.at_edge, heading, self.params)
+
+    @property
+    def coefficient_root(self) -> np.ndarray:
+        """The covariance's root, with NaN for each coefficient that has no standard error.
+
+        :meta private:
+        """
+        root = np.column_stack([self.covariance.root, np.zeros(len(self.names))])
+        root[self.at_edge | self.covariance.unmeasured.any(axis=1)] = np.nan
+        return root
+
+    @property
+    def _params_root(self) -> np.ndarray:
+        # The fitter works with log(alpha). A small change in that is alpha times as big in alpha.
+        stretch = np.exp(np.where(self._is_logged, self.peak.coefficients, 0))
+        return self.coefficient_root * stretch[:, None]
+
+    @cached_property
+    def _is_logged(self) -> np.ndarray:
+        return np.array([part not in self.sample.designs for part in self.parts])
+
+
+def _name_parameters(objective: Objective, sample: Sample) -> tuple[pd.Index, np.ndarray]:
+    """Return each parameter's name, and the part that it belongs to."""
+    prefixes = {"count": "", "zero": objective.family.zero_prefix}
+    named = {
+        part: [prefixes[part] + name for name in made.names]
+        for part, made in sample.designs.items()
+    }
+    named |= {name: [name] for name in objective.family.extra}
+    names = pd.Index([name for names in named.values() for name in names])
+    if not names.is_unique:
+        twice = names[names.duplicated()][0]
+        raise ValueError(f"Two parameters would be called '{twice}'. Rename the column.")
+    return names, np.array([part for part, names in named.items() for _ in names])

@@ -1,144 +1,185 @@
 """The rows that a model is fitted to: checked, complete, and turned into arrays."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import inputs
+from ..families.family import ByPart, Family
+from ..messages import listing, name_rows, suggest
 from .design import MOST_COLUMNS, Columns, Design, resolve_names
 from .formulas import Terms, backtick_advice, read_formula, read_zero_formula
-from .models import ByPart, Model
-from .span import Span
+from .linear import directions, spans
+from .objective import Rows
+from .specification import Specification
 
 
 @dataclass(frozen=True)
-class Rows:
-    """The design matrices and offsets of some rows, one for each linear predictor."""
+class Offset:
+    """What is added to the count part's predictor: for `ig.fit`, the log of one exposure."""
 
-    index: pd.Index
-    matrices: ByPart
-    offsets: ByPart
+    exposures: tuple[str, ...] = ()
+    logs: tuple[str, ...] = ()  # columns that a statsmodels user has logged already
+    constant: float = 0.0
 
-    def predictors(self, coefficients: ByPart) -> ByPart:
-        """Return each linear predictor."""
-        return {
-            part: matrix @ coefficients[part] + self.offsets[part]
-            for part, matrix in self.matrices.items()
-        }
+    @property
+    def columns(self) -> list[str]:
+        """The columns that it reads."""
+        return [*self.exposures, *self.logs]
+
+    def of(self, table: Columns | pd.DataFrame, rows: int) -> np.ndarray:
+        """Return each row's offset."""
+        terms = [inputs.log_exposure(table[name]) for name in self.exposures]
+        terms += [inputs.numbers(table[name]) for name in self.logs]
+        return sum(terms, np.full(rows, self.constant))
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Everything that was read from the user's table."""
+    """Everything that was read from the user's table, `source`, of which some rows were `kept`."""
 
     source: pd.DataFrame
     kept: np.ndarray
-    missing: dict[str, int]
     response: str
     y: np.ndarray
     rows: Rows
     designs: dict[str, Design]
-    spans: dict[str, Span]
-    exposure: str | None
-    groups: np.ndarray | None
-    borrowed: dict[str, Any]
+    offset: Offset
+    steps: ByPart | None = None  # each part's standardised directions
+    zero: str | None = None  # the zero part's formula
+    clusters: np.ndarray | None = None
+    missing: dict[str, int] = field(default_factory=dict)
+    borrowed: dict[str, Any] = field(default_factory=dict)  # the caller's functions and constants
 
-    def new_rows(self, new: Any) -> Rows:
+    @property
+    def data(self) -> pd.DataFrame:
+        """The rows that were kept."""
+        return self.source[self.kept]
+
+    @cached_property
+    def index(self) -> pd.Index:
+        """The labels of the rows that were kept."""
+        return self.source.index[self.kept]
+
+    @property
+    def predictors(self) -> list[str]:
+        """The columns that the formulas read."""
+        return list(dict.fromkeys(n for design in self.designs.values() for n in design.variables))
+
+    def new_rows(self, new: pd.DataFrame) -> Rows:
         """Return the matrices for new data. A row with a missing value is all NaN."""
-        new = inputs.as_table(new, "new")
-        if self.exposure is not None and self.exposure not in new.columns:
-            raise ValueError(
-                f"The model has an exposure, so the new data need the column '{self.exposure}'. "
-                "Set it to 1 for the rate per unit."
-            )
-        names = [name for design in self.designs.values() for name in design.table]
-        columns, kept, _ = _complete_rows(new, [*names, self.exposure])
-        matrices, offsets = {}, {part: np.zeros(len(new)) for part in self.rows.matrices}
-        for part, fitted in self.rows.matrices.items():
-            matrices[part] = np.ones((len(new), fitted.shape[1]))
+        for name in self.offset.columns:
+            if name not in new.columns:
+                raise ValueError(
+                    f"The model has an exposure, so the new data need the column '{name}'. "
+                    "Set it to 1 for the rate per unit."
+                )
+        columns, kept, _ = _complete_rows(new, [*self.predictors, *self.offset.columns])
+        matrices = {p: np.ones((len(new), X.shape[1])) for p, X in self.rows.matrices.items()}
+        offsets = {part: np.zeros(len(new)) for part in matrices}
+        built = {
+            design: design.for_rows(columns, new.index[kept]) for design in {*self.designs.values()}
+        }
         for part, design in self.designs.items():
-            shared = part == "zero" and design is self.designs["count"]
-            matrices[part][kept] = (
-                matrices["count"][kept] if shared else design.for_rows(columns, new.index[kept])
-            )
+            matrices[part][kept] = built[design]
             matrices[part][~kept] = offsets[part][~kept] = np.nan
-        if self.exposure is not None and kept.any():
-            offsets["count"][kept] = inputs.log_exposure(columns[self.exposure])
-        return Rows(new.index, matrices, offsets)
+        if kept.any():
+            offsets["count"][kept] = self.offset.of(columns, kept.sum())
+        return Rows(matrices, offsets)
 
 
-def read_sample(
-    formula: str,
-    data: pd.DataFrame,
-    model: Model,
-    zero: str | None,
-    exposure: str | None,
-    cluster: str | None,
-    scope: Mapping[str, Any],
-) -> Sample:
+def read_sample(specification: Specification, table: Any, scope: Mapping[str, Any]) -> Sample:
     """Check the data, leave out incomplete rows from every part at once, and build the arrays."""
-    others = tuple(n for n in data.columns if isinstance(n, str) and n not in (exposure, cluster))
-    response, predictors = read_formula(formula, others)
-    sides = {"response": response, "count": predictors}
-    if zero is not None:
-        sides["zero"] = read_zero_formula(zero, tuple(n for n in others if n not in response.bare))
-    used: dict[str, list[str]] = {}
-    borrowed: dict[str, Any] = {}
-    for side, terms in sides.items():
-        used[side], found = resolve_names(terms, data, scope)
-        borrowed |= found
-    names = [name for side in used.values() for name in side]
-    if absent := [name for name in names if name not in data.columns]:
-        advice = backtick_advice(f"{formula} {zero}", others)
-        raise ValueError(
-            f"The data have no column '{absent[0]}'. "
-            + (advice or inputs.nearest(absent[0], data.columns))
-        )
-    columns, kept, missing = _complete_rows(data, [*names, exposure, cluster])
+    family, zero, exposure = specification.family, specification.zero, specification.exposure
+    data = inputs.as_table(table).copy()  # so that later changes to the table cannot reach the fit
+    named = exposure, specification.cluster
+    others = tuple(name for name in data.columns if isinstance(name, str) and name not in named)
+    response, predictors = read_formula(specification.formula, others)
+    others = tuple(name for name in others if name not in response.bare)
+    sides = [response, predictors, *([] if zero is None else [read_zero_formula(zero, others)])]
+
+    used, borrowed = _find_columns(sides, data, scope, f"{specification.formula} {zero}")
+    columns, kept, missing = _complete_rows(data, [*used, *named])
     if not kept.any():
-        gaps = inputs.some(f"'{name}' is missing in {n:,}" for name, n in missing.items())
+        gaps = listing(f"'{name}' is missing in {n:,}" for name, n in missing.items())
         cure = f": {gaps}. Fill in or leave out the emptiest column" if gaps else ""
         raise ValueError(f"The data have no complete rows to fit{cure}.")
     index = data.index if kept.all() else data.index[kept]
 
-    def design(side: str) -> Design:
-        return Design(sides[side], {name: columns[name] for name in used[side]}, borrowed, index)
+    def design(terms: Terms) -> Design:
+        own = {name: columns[name] for name in columns if name in terms.bare + terms.inner}
+        return Design(terms, own, borrowed, index)
 
     name = response.bare[0] if response.bare else str(response.formula)
     y = read_counts(
-        columns[name] if response.bare else _worked_out(design("response"), index), model
+        columns[name] if response.bare else _worked_out(design(response), index), family
     )
-    for side in sides.keys() - {"response"}:
-        _refuse_stray_text(sides[side], columns, data)
-    designs = {"count": design("count")}
-    if model.zero_prefix:
-        designs["zero"] = designs["count"] if zero is None else design("zero")
-    matrices = {part: made.matrix for part, made in designs.items()}
-    if model.has_alpha:
-        matrices["alpha"] = np.ones((len(y), 1))
-    _refuse_too_many(designs, model, len(y))
-    spans = {"count": _independent_columns(designs["count"], "formula")}
+    for terms in sides[1:]:
+        _refuse_stray_text(terms, columns, data)
+    offset = Offset(() if exposure is None else (exposure,))
+    log_exposure = offset.of(columns, len(y))
+
+    designs = {"count": design(predictors)}
     if zero is not None:
-        spans["zero"] = _independent_columns(designs["zero"], "zero formula")
-    elif model.zero_prefix:
-        spans["zero"] = spans["count"]
-    offsets = {part: np.zeros(len(y)) for part in matrices}
-    if exposure is not None:
-        offsets["count"] = inputs.log_exposure(columns[exposure])
-    groups = None if cluster is None else pd.factorize(columns[cluster])[0]
-    rows = Rows(index, matrices, offsets)
-    return Sample(data, kept, missing, name, y, rows, designs, spans, exposure, groups, borrowed)
+        designs["zero"] = design(sides[2])
+    elif family.zero_prefix:
+        zero, designs["zero"] = "~" + specification.formula.split("~", 1)[1], designs["count"]
+        # Longer watching clears a hurdle more often, and the predictors must not get the credit.
+        varies = family.zero_follows_exposure and np.ptp(log_exposure) > 0
+        if varies and not spans(designs["count"].matrix, log_exposure):
+            zero += f" + {log_term(str(exposure))}"
+            designs["zero"] = design(read_zero_formula(zero, others))
+    _refuse_too_many(designs, family, len(y))
+
+    matrices = {part: made.matrix for part, made in designs.items()}
+    steps = {"count": _standardise(designs["count"], "formula")}
+    if "zero" in designs:
+        is_shared = designs["zero"] is designs["count"]
+        steps["zero"] = (
+            steps["count"] if is_shared else _standardise(designs["zero"], "zero formula")
+        )
+    for part in family.extra:  # such as alpha, which is an intercept that all rows share
+        matrices[part], steps[part] = np.ones((len(y), 1)), np.ones((1, 1))
+    offsets = dict.fromkeys(matrices, np.zeros(len(y))) | {"count": log_exposure}
+    clusters = None if named[1] is None else pd.factorize(columns[named[1]])[0]
+    rows = Rows(matrices, offsets)
+    return Sample(
+        data, kept, name, y, rows, designs, offset, steps, zero, clusters, missing, borrowed
+    )
 
 
-def read_counts(values: pd.Series, model: Model) -> np.ndarray:
+def log_term(column: str) -> str:
+    """Return the formula's term for the log of a column."""
+    return f"np.log({column})" if column.isidentifier() else f"np.log(`{column}`)"
+
+
+def _find_columns(
+    sides: list[Terms], data: pd.DataFrame, scope: Mapping[str, Any], text: str
+) -> tuple[list[str], dict[str, Any]]:
+    """Return the columns that the formulas use, and what they borrow from the caller."""
+    used: list[str] = []
+    borrowed: dict[str, Any] = {}
+    for terms in sides:
+        names, found = resolve_names(terms, data, scope)
+        used, borrowed = used + names, borrowed | found
+    if absent := [name for name in used if name not in data.columns]:
+        advice = backtick_advice(text, tuple(map(str, data.columns)))
+        raise ValueError(
+            f"The data have no column '{absent[0]}'. {advice or suggest(absent[0], data.columns)}"
+        )
+    return used, borrowed
+
+
+def read_counts(values: pd.Series, family: Family) -> np.ndarray:
     """Return the response, if this model can describe it."""
     y = inputs.counts(values)
-    if model.zeros == "truncated" and not y.all():
+    if y.min() < family.lowest:
         raise ValueError(
-            f"'{values.name}' is zero in {inputs.name_rows(values.index, y == 0)}, but a "
+            f"'{values.name}' is zero in {name_rows(values.index[y == 0])}, but a "
             "zero-truncated model is for counts that cannot be zero. Use a hurdle or an ordinary "
             "family, or keep only the positive counts."
         )
@@ -181,14 +222,14 @@ def _refuse_stray_text(terms: Terms, columns: Columns, data: pd.DataFrame) -> No
             inputs.refuse_numbers_as_text(columns[name])
 
 
-def _refuse_too_many(designs: dict[str, Design], model: Model, rows: int) -> None:
+def _refuse_too_many(designs: dict[str, Design], family: Family, rows: int) -> None:
     for design in designs.values():
         if not design.names:
             raise ValueError(
                 "A formula needs at least one term. For an intercept alone, use '~ 1'."
             )
-    size = sum(len(design.names) for design in designs.values()) + model.has_alpha
-    if size + model.quasi > rows or size > MOST_COLUMNS:
+    size = sum(len(design.names) for design in designs.values()) + len(family.extra)
+    if size + family.quasi > rows or size > MOST_COLUMNS:
         widest = max(
             (term for design in designs.values() for term in design.spec.structure),
             key=lambda term: len(term.columns),
@@ -196,30 +237,33 @@ def _refuse_too_many(designs: dict[str, Design], model: Model, rows: int) -> Non
         culprit = f" '{widest.term}' alone has {len(widest.columns):,}." * (len(widest.columns) > 1)
         limit = f"only {rows:,} complete rows" if rows <= size else f"the limit is {MOST_COLUMNS:,}"
         raise ValueError(
-            f"The model has {size + model.quasi:,} parameters, and {limit}.{culprit} "
+            f"The model has {size + family.quasi:,} parameters, and {limit}.{culprit} "
             "Use fewer terms or merge levels."
         )
 
 
-def _independent_columns(design: Design, where: str) -> Span:
-    span = Span.of(design.matrix)
-    if not span.flat.size:
-        return span
+def _standardise(design: Design, where: str) -> np.ndarray:
+    """Return the standardised directions of a design, or refuse a column that is redundant."""
+    standardised, null_space = directions(design.matrix)
+    if not null_space.size:
+        return standardised
     # Blame the first column that the ones before it can already make.
     low, high = 0, len(design.names)
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (
-            (low, middle) if Span.of(design.matrix[:, :middle]).flat.size else (middle, high)
+            (low, middle)
+            if directions(design.matrix[:, :middle]).null_space.size
+            else (middle, high)
         )
     name, values = design.names[low], design.matrix[:, low]
-    tied = np.flatnonzero(Span.of(design.matrix[:, :high]).flat[:low].any(axis=1))
+    tied = np.flatnonzero(directions(design.matrix[:, :high]).null_space[:low].any(axis=1))
     if not values.any():
         fault = "is 0 in every row used (for categories: no row has that combination)"
     elif np.ptp(values) == 0:
         fault = "has the same value in every row used"
     else:
-        fault = "can be worked out from " + inputs.some(f"'{design.names[i]}'" for i in tied)
+        fault = "can be worked out from " + listing(f"'{design.names[i]}'" for i in tied)
     raise ValueError(
         f"'{name}' {fault}, so its effect cannot be estimated. Take it out of the {where} or "
         "merge levels. For powers of a number far from 0, use poly(x, 2) or center(x)."

@@ -6,9 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .. import inputs
-from .models import MODELS, Model
-from .sample import Sample, read_sample
+from ..families import FAMILIES, Family
 
 
 def callers_names() -> Mapping[str, Any]:
@@ -17,27 +15,34 @@ def callers_names() -> Mapping[str, Any]:
     return ChainMap(frame.f_locals, frame.f_globals)
 
 
+def find_family(family: str | Family) -> Family:
+    """Return the family that a name stands for."""
+    if isinstance(family, Family):
+        return family
+    if not isinstance(family, str) or family not in FAMILIES:
+        raise ValueError(f"Unknown family {family!r}. Choose from: {', '.join(FAMILIES)}.")
+    return FAMILIES[family]
+
+
 @dataclass(frozen=True)
 class Specification:
     """What to fit."""
 
     formula: str
-    family: str
-    zero: str | None
-    exposure: str | None
-    robust: bool
-    cluster: str | None
-    jackknife: bool
+    family: Family
+    zero: str | None = None
+    exposure: str | None = None
+    robust: bool = False
+    cluster: str | None = None
+    jackknife: bool = True
 
     def __post_init__(self) -> None:
         if not isinstance(self.formula, str):
             raise ValueError("The formula comes first, as text: ig.fit('y ~ x', data).")
-        if not isinstance(self.family, str) or self.family not in MODELS:
-            raise ValueError(f"Unknown family {self.family!r}. Choose from: {', '.join(MODELS)}.")
-        if self.zero is not None and not self.model.zero_prefix:
+        if self.zero is not None and not self.family.zero_prefix:
             raise ValueError(
-                f"The family '{self.family}' has no zero part. Leave out zero=, or choose zip, "
-                "zinb, hurdle_poisson or hurdle_negbin."
+                f"The family '{self.family.name}' has no zero part. Leave out zero=, or choose "
+                "zip, zinb, hurdle_poisson or hurdle_negbin."
             )
         if not isinstance(self.zero, str | None):
             raise ValueError("zero= takes a formula as text, such as zero='~ site'.")
@@ -49,15 +54,3 @@ class Specification:
                 )
         if self.robust not in (True, False):
             raise ValueError("robust= is True or False. For groups, pass cluster='column'.")
-
-    @property
-    def model(self) -> Model:
-        """The model that the family's name stands for."""
-        return MODELS[self.family]
-
-    def read(self, data: Any, scope: Mapping[str, Any]) -> Sample:
-        """Read the sample from a copy of the data, so that later changes cannot reach the fit."""
-        table = inputs.as_table(data).copy()
-        return read_sample(
-            self.formula, table, self.model, self.zero, self.exposure, self.cluster, scope
-        )

@@ -1,115 +1,110 @@
-"""Where to start climbing: one good guess, and more when the likelihood may have several peaks."""
+"""Where to start the walk: one good guess, and more if the likelihood may have several peaks."""
+
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from .climb import Peak, newton_step
-from .models import ByPart
-from .objective import Objective, Point, Problem
+from ..families.family import ByPart
+from .linear import indicators, least_squares, stacked
+from .objective import Objective, Rows
+from .optimise import minimise
+
+# A zero part whose log-odds have a standard error above this, in any row, is loosely determined.
+LOOSE = 1.0
+# A zero part is a step when a numeric predictor gives its log-odds a standard deviation above this.
+STEEP = 6.0
+# Among a few dozen zeros, some will lie beyond the last positive count by chance, and a step can
+# claim them all. So a step must beat the other peaks by this much log-likelihood, and by 1 more for
+# each coefficient that can place it.
+STEP_PENALTY = 2.0
+# The extra starts stop when they have this little left to gain, and must promise this much more.
+WORTHWHILE = 0.01
+SAMPLED_ROWS = 3000
 
 
-def first_guess(problem: Problem, steps: ByPart) -> ByPart:
-    """Return coefficients from weighted least squares on the logs, and from simple moments."""
-    y, guess, targets = problem.y, {}, {}
-    is_zero = y == 0
-    share = (is_zero.sum() + 0.5) / (len(y) + 1)
-    if "count" in problem.matrices:
-        # Truncation raises the smallest counts most, so a truncated model aims lower.
-        aim = y - 0.5 if problem.model.zeros == "truncated" else y + 0.1
-        weights = np.minimum(aim, 3 if problem.model.has_alpha else 1e6)
-        guess["count"] = _regress(problem, steps, "count", np.log(aim), weights)
-        mu = np.exp(np.clip(problem.predictor("count", guess), -50, 50))
-        counted = ~is_zero if "zero" in problem.matrices else np.ones(len(y), dtype=bool)
-        excess = counted @ ((y - mu) ** 2 - mu) / (counted @ mu**2 + 1e-50)
-        targets["alpha"] = np.log(np.clip(excess, 0.3 / (1 + counted @ mu / (len(y) + 1)), 3))
-        share = max(share - np.exp(-mu).sum() / (len(y) + 1), share / 2)
-        targets["zero"] = np.log(share / (1 - share))
-    else:
-        targets["zero"] = np.log((1 - share) / share)
-    for part in problem.matrices.keys() - {"count"}:
-        guess[part] = _regress(problem, steps, part, targets[part], 1.0)
-    return guess
+def first_guess(objective: Objective, steps: ByPart) -> np.ndarray:
+    """Return coefficients that should be near the peak."""
+    near = _from_some_rows(objective, steps)
+    return _from_least_squares(objective, steps) if near is None else near
 
 
-def _regress(
-    problem: Problem, steps: ByPart, part: str, target: np.ndarray, weights: np.ndarray | float
-) -> np.ndarray:
-    basis = steps[part].T @ problem.matrices[part].T
+def _from_least_squares(objective: Objective, steps: ByPart) -> np.ndarray:
+    """Return coefficients from least squares on the logs of the counts, and the family's own."""
+    family, y, rows = objective.family, objective.y, objective.rows
+    # Truncation raises the smallest counts most, so a truncated count part aims lower.
+    aim = np.maximum(y - family.lowest_counted / 2, 0) + 0.1
+    weights = np.minimum(aim, 3) if family.count.extra else aim
+    basis = steps["count"].T @ rows.matrices["count"].T
     weighted = basis * weights
-    aim = weighted @ (target - problem.offsets[part])
-    return steps[part] @ np.linalg.solve(weighted @ basis.T, aim)
+    position = np.linalg.solve(weighted @ basis.T, weighted @ (np.log(aim) - rows.offsets["count"]))
+    guess = {"count": steps["count"] @ position}
+    if len(steps) > 1:
+        mu = np.exp(np.clip(position @ basis + rows.offsets["count"], -50, 50))
+        for part, level in family.start(y, mu).items():
+            if part in steps:  # the coefficients that come closest to that level in every row
+                guess[part] = level * steps[part] @ (rows.matrices[part].mean(axis=0) @ steps[part])
+    return np.concatenate([guess[part] for part in steps])
 
 
-def may_have_rivals(problem: Problem, peak: Peak) -> bool:
-    """Say whether the data pin a peak down so loosely that a higher one may exist."""
-    if "count" not in problem.matrices or len(problem.matrices) == 1:
-        return False  # Poisson and logistic likelihoods have only one peak.
-    if "zero" not in problem.matrices:
-        rows_each = np.count_nonzero(problem.y > 1) / (1 + problem.matrices["count"].shape[1])
-        return rows_each < 8
-    loosest = np.square(problem.matrices["zero"] @ peak.root["zero"]).sum(axis=1).max(initial=0)
-    return peak.flat["zero"].size > 0 or loosest > 0.6**2
+def _from_some_rows(objective: Objective, steps: ByPart) -> np.ndarray | None:
+    """Return the fit to a sample of a large table's rows, which saves steps on all of them."""
+    rows, n = objective.rows, len(objective.y)
+    if n < 8 * SAMPLED_ROWS:
+        return None
+    some = np.random.default_rng(0).integers(n, size=SAMPLED_ROWS)
+    matrices = {part: X[some] for part, X in rows.matrices.items()}
+    offsets = {part: offset[some] for part, offset in rows.offsets.items()}
+    sample = replace(objective, y=objective.y[some], rows=Rows(matrices, offsets))
+    with suppress(np.linalg.LinAlgError):  # a rare group may be missing from the sample
+        first = _from_least_squares(sample, steps)
+        scaled = sample.rescaled(first, steps)
+        end = minimise(scaled.at, np.zeros((1, scaled.rows.size)), WORTHWHILE)
+        if np.linalg.eigvalsh(end.hessian).min() > 1 / LOOSE**2:
+            return first + stacked(steps) @ end.position[0]
+    return None
 
 
-def best_rival(objective: Objective, peak: Peak) -> np.ndarray | None:
-    """Take many starts uphill side by side, and return the best if it beats the peak."""
-    point = objective.at(_scattered_starts(objective))
-    reach = np.full(len(point.value), 2.0)
-    best, record = None, peak.value - 1e-6
-    for turn in range(40):
-        step = newton_step(point)[0]
-        gain = -(step * point.gradient).sum(axis=1)
-        if point.value.min() < record:
-            best, record = point.position[point.value.argmin()].copy(), point.value.min()
-        # Drop the starts that have arrived, or that will not catch up.
-        hope = 30 * gain if turn < 3 else 4 * gain + np.minimum(20 * gain, 0.2)
-        racing = (gain > 5e-3) & (point.value - hope < record)
-        if not racing.any():
-            break
-        point, step, reach = Point(*(v[racing] for v in point)), step[racing], reach[racing]
-        length = np.linalg.norm(step, axis=1)
-        trial = objective.at(point.position + step * np.minimum(1, reach / length)[:, None])
-        better = trial.value < point.value
-        for field in Point._fields:
-            getattr(point, field)[better] = getattr(trial, field)[better]
-        reach = np.where(better, 2 * reach, np.minimum(reach, length) / 4)
-    return best
+def may_have_rivals(objective: Objective, root: np.ndarray, at_edge: bool) -> bool:
+    """Say whether the data pin a peak down so loosely that another may be better."""
+    rows = objective.rows
+    if not objective.family.other_starts(objective.y, rows.size):
+        return False
+    if at_edge or "zero" not in rows.where:
+        return True
+    errors = np.linalg.norm(rows.matrices["zero"] @ root[rows.where["zero"]], axis=1)
+    return bool(errors.max() > LOOSE)
 
 
-def _scattered_starts(objective: Objective) -> np.ndarray:
-    """Return positions that vary alpha, the share of always-zeros and where those zeros lie."""
-    y, basis, where = objective.problem.y, objective.basis, objective.where
-    many = int(np.clip(4e4 / (len(y) * objective.size), 4, 24 if "zero" in basis else 4))
-    starts = np.zeros((many, objective.size))
-    if "alpha" in basis:
-        starts[:, where["alpha"]] = np.resize([-4, 2, -1.5, 4], (many, 1)) * basis["alpha"][:, 0]
-    if "zero" in basis and len(basis["zero"]):
-        zero = basis["zero"]
-        # A fixed seed, so that the same data always give the same fit.
-        rng = np.random.default_rng(0)
-        level = zero.mean(axis=1)
-        spread = rng.normal(size=(many, len(zero))) * np.resize([1, 3], (many, 1))
-        starts[:, where["zero"]] = spread + np.resize([1, -2, -4], (many, 1)) * level
-        cliffs = _cliffs(objective, rng)[: many // 2]
-        starts[: len(cliffs), where["zero"]] = cliffs
-    return starts
+def multistart(
+    objective: Objective, first: np.ndarray, steps: ByPart
+) -> list[tuple[float, np.ndarray]]:
+    """Walk roughly downhill from scattered starts; return the scores and ends, best first."""
+    family, scaled = objective.family, objective.rescaled(first, steps)
+    many, where = family.other_starts(objective.y, len(first)) or 4, scaled.rows.where
+    positions = np.zeros((many, scaled.rows.size))
+    for part in where.keys() - {"count"}:
+        level = scaled.rows.matrices[part].mean(axis=0)
+        shifts = [1, -1.5, -4] if part == "zero" else [-4, 2, -1.5, 4]
+        positions[:, where[part]] = np.resize(shifts, (many, 1)) * level
+    if "zero" in where:
+        # Half of the starts also tilt the zero part. The seed is fixed, so fits are repeatable.
+        tilted = positions[many // 2 :, where["zero"]]
+        tilted += np.random.default_rng(0).normal(0, 2, tilted.shape)
+    ends = minimise(scaled.at, positions, WORTHWHILE)
+
+    moves = ends.position @ stacked(steps).T
+    scores = ends.nll + step_penalty(objective, first + moves)
+    return [(scores[i], first + moves[i]) for i in np.argsort(scores)]
 
 
-def _cliffs(objective: Objective, rng: np.random.Generator) -> np.ndarray:
-    """Return zero parts that call every row beyond the last positive count an always-zero."""
-    problem, zero = objective.problem, objective.basis["zero"]
-    positive, level = problem.y > 0, zero.mean(axis=1)
-    columns = (zero @ problem.matrices["zero"]).T
-    tries = int(np.clip(1e5 / len(positive), 0, 60 * (len(zero) - 2)))
-    slopes = np.vstack([columns, -columns, rng.normal(size=(max(tries, 0), len(zero)))])
-    slopes -= np.outer(slopes @ level, level)
-    slopes /= np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-300
-    heights = slopes @ zero
-    edge = heights.max(axis=1, where=positive, initial=-1e9, keepdims=True)
-    beyond = heights > edge + 1e-6
-    gap = (heights - edge).min(axis=1, where=beyond, initial=1e9, keepdims=True)
-    # The best cliffs take in the zeros that the count part finds most surprising.
-    worth = beyond @ -problem.model.base(objective.start).log_zero()
-    _, distinct = np.unique(-worth[worth > 0], return_index=True)
-    chosen = np.flatnonzero(worth > 0)[distinct]
-    cliffs = (slopes - (edge + gap / 2) * level) * (6 / gap)
-    return cliffs[chosen] - zero @ objective.start["zero"] / len(positive)
+def step_penalty(objective: Objective, coefficients: np.ndarray) -> np.ndarray | float:
+    """Return the penalty for each set of coefficients whose zero part is a step, or else 0."""
+    if "zero" not in objective.rows.where:
+        return 0.0
+    log_odds = objective.rows.predictors(coefficients)["zero"].T
+    groups = np.column_stack([indicators(objective.rows.matrices["zero"]), np.ones(len(log_odds))])
+    within_groups = log_odds - groups @ least_squares(groups, log_odds)
+    return (STEP_PENALTY + objective.rows.matrices["zero"].shape[1]) * (
+        within_groups.std(axis=0) > STEEP
+    )

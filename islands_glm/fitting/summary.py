@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import inputs
+from ..messages import listing
+from .inference import exposure_caution
 
 if TYPE_CHECKING:
     from .result import Fit
@@ -30,12 +32,6 @@ border:0;border-bottom:1px solid color-mix(in srgb,currentColor 25%,transparent)
 overflow-wrap:anywhere}
 .ig-summary .ig-scroll table tbody th{font-weight:400}
 </style>"""
-CAPTIONS = {
-    "count": "Count part: log of the rate",
-    "inflate_": "Zero part: log-odds of an always-zero",
-    "nonzero_": "Zero part: log-odds of a non-zero count",
-    "alpha": "Overdispersion: variance = mu + alpha mu^2",
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,7 +111,7 @@ def summarise(fit: "Fit", level: float) -> Summary:
     columns = fit.params, fit.bse, fit.tvalues, fit.pvalues, ends[0], ends[1]
     tables: dict[str, list[list[str]]] = {}
     for part, name, estimate, error, ratio, p, *interval in zip(
-        fit._parts, ends.index, *columns, strict=True
+        fit.parts, ends.index, *columns, strict=True
     ):
         if name in limits.index:
             cells = ["unknown" if np.isnan(limits[name]) else f"{limits[name]:g}", "at edge"]
@@ -125,32 +121,43 @@ def summarise(fit: "Fit", level: float) -> Summary:
                 ["", ""] if np.isnan(p) else [f"{ratio:.2f}", "<0.001" if p < 1e-3 else f"{p:.3f}"]
             )
             cells = [_number(estimate), _number(error), *test, *map(_number, interval)]
-        caption = CAPTIONS[str(fit._model.zero_prefix) if part == "zero" else part]
-        if part == "count" and fit._model.zeros == "plain" and fit.exposure is None:
-            caption = "Coefficients: log of the mean count"
-        elif part == "count" and fit.exposure is not None:
-            caption += f" per unit of {fit.exposure}"
-        tables.setdefault(caption, []).append([name, *cells])
-    return Summary(f"{fit._model.title} regression", _facts(fit), header, tables, _notes(fit))
+        tables.setdefault(_caption(fit, part), []).append([name, *cells])
+    return Summary(
+        f"{fit.objective.family.title} regression", _facts(fit), header, tables, _notes(fit)
+    )
+
+
+def _caption(fit: "Fit", part: str) -> str:
+    family = fit.objective.family
+    if part == "zero":
+        return f"Zero part: log-odds of {family.zero_event}"
+    if part != "count":
+        return family.count.extra[part]
+    if fit.exposure is not None:
+        return f"Count part: log of the rate per unit of {fit.exposure}"
+    is_plain = family.zeros == "plain"
+    return "Coefficients: log of the mean count" if is_plain else "Count part: log of the rate"
 
 
 def _facts(fit: "Fit") -> dict[str, str]:
     rows = f"{fit.nobs:,} used, {fit.n_dropped:,} left out for missing values"
     if fit.n_dropped:
-        rows += f" ({inputs.some(f'{name}: {n:,}' for name, n in fit._sample.missing.items())})"
+        rows += f" ({listing(f'{name}: {n:,}' for name, n in fit.sample.missing.items())})"
     facts = {"Formula": fit.formula, "Zero part": fit.zero, "Exposure": fit.exposure, "Rows": rows}
-    if fit._model.quasi:
+    if fit.objective.family.quasi:
         facts["Scale"] = f"{fit.scale:.4g} (variance = scale x mean; no likelihood, so no AIC)"
     else:
         facts["Log-likelihood"] = f"{fit.llf:.2f}"
         facts["AIC, BIC"] = f"{fit.aic:.2f}, {fit.bic:.2f}"
-    if fit._model.zeros == "plain":
+    if fit.objective.family.zeros == "plain":
         facts["Deviance"] = f"{fit.deviance:.2f} on {fit.df_resid:,} degrees of freedom"
-    # Rows fitted perfectly at an edge would make the spread look too small.
-    df = fit.df_resid - np.sum(~fit._estimate.informative) + fit._estimate.flat["count"].shape[1]
-    if df > 0:
-        facts["Pearson / df"] = f"{fit.pearson_chi2 / df:.2f}"
-    errors = "scaled by the square root of the scale" if fit._model.quasi else "from the likelihood"
+    if fit.df_dispersion > 0:
+        facts["Pearson / df"] = f"{fit.dispersion:.2f}"
+    errors = (
+        "scaled by the square root of the scale"
+        if fit.objective.family.quasi
+        else "from the likelihood"
+    )
     method = "jackknife" if fit.jackknife else "plain sandwich"
     if fit.cluster is not None:
         errors = f"cluster-robust ({method}), {fit.n_clusters:,} groups of {fit.cluster}"
@@ -166,15 +173,17 @@ def _notes(fit: "Fit") -> list[str]:
     notes = fit.boundary_notes
     if fit.boundary:
         notes.append(
-            f"At the boundary: {inputs.some(fit.boundary, 12)}. The maximum lies at an edge, where "
+            f"At the boundary: {listing(fit.boundary, 12)}. The maximum lies at an edge, where "
             "a standard error has no meaning. The other estimates stand."
             + " For one-sided limits, use conf_int(method='profile')."
             * (not fit.robust)
         )
-    if fit._rests_on_one_group.any():
+    if caution := exposure_caution(fit):
+        notes.append(caution)
+    if (unmeasured := fit.covariance.unmeasured.any(axis=1) & ~fit.at_edge).any():
         unit = "row" if fit.cluster is None else f"group of {fit.cluster}"
         notes.append(
-            f"No robust error for {inputs.some(fit._names[fit._rests_on_one_group], 12)}: each "
+            f"No robust error for {listing(fit.names[unmeasured], 12)}: each "
             f"rests on a single {unit}, so there is no scatter to measure it by."
         )
     if fit.n_clusters is not None and fit.n_clusters < 50 and not fit.jackknife:

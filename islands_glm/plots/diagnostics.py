@@ -8,9 +8,9 @@ from scipy import stats
 
 from .. import inputs
 from ..analysis import residual
-from ..analysis.adapter import Model, adapt
-from ..analysis.fitted import Fitted
+from ..analysis.conversion import Model, as_fit
 from ..analysis.frequencies import count_frequencies
+from ..fitting.result import Fit
 from ..palette import COLOURS
 from . import drawing
 
@@ -34,12 +34,12 @@ def rootogram(model: Model, *, max_count: int | None = None, ax: Axes | None = N
     -------
     matplotlib.axes.Axes
     """
-    fitted = adapt(model)
-    table = count_frequencies(fitted, max_count=max_count)
+    fit = as_fit(model)
+    table = count_frequencies(fit, max_count=max_count)
     ends = table["up_to"].to_numpy()[:-1]
     width = int(ends[1] - ends[0]) if len(ends) > 1 else 1
     places = np.append(ends, ends[-1] + width) - (width - 1) / 2
-    shown = slice(int(fitted.zeros == "truncated" and ends[0] == 0), None)
+    shown = slice(fit.objective.family.lowest if ends[0] == 0 else 0, None)
     observed, expected = (np.sqrt(table[c].to_numpy())[shown] for c in ("observed", "expected"))
 
     ax = drawing.axes(ax)
@@ -48,15 +48,13 @@ def rootogram(model: Model, *, max_count: int | None = None, ax: Axes | None = N
     )
     for bar in bars:
         bar.sticky_edges.y.clear()  # else the lowest bar would end on the frame
-    (dots,) = ax.plot(
-        places[shown], expected, "o", color=drawing.model_colour(fitted), markersize=4.5
-    )
+    (dots,) = ax.plot(places[shown], expected, "o", color=drawing.model_colour(fit), markersize=4.5)
     ax.axhline(0, color=COLOURS["truth"], linewidth=1)
     notes = [f"last bar: {table.index[-1]:,} or more"]
     if width > 1 or ends[0]:
         notes.insert(0, f"first bar: {ends[0]:,.0f}{' or fewer' if ends[0] else ''}")
     pooling = f" in bins of {width:,}" if width > 1 else ""
-    ax.set_xlabel(f"{drawing.in_words(fitted.response)}{pooling}\n({'; '.join(notes)})")
+    ax.set_xlabel(f"{drawing.in_words(fit.response)}{pooling}\n({'; '.join(notes)})")
     ax.set_ylabel("√frequency")
     drawing.count_ticks(ax, "x")
     ax.legend([bars, dots], ["observed", "expected"], frameon=False)
@@ -87,9 +85,9 @@ def residuals(
     -------
     matplotlib.axes.Axes
     """
-    fitted = adapt(model)
-    values, label = _residuals(fitted, kind, seed)
-    along = pd.Series(fitted.counts.mean()) if x is None else inputs.column(fitted.data, x)
+    fit = as_fit(model)
+    values, label = _residuals(fit, kind, seed)
+    along = pd.Series(fit.fitted.mean()) if x is None else inputs.column(fit.data, x)
     values, along = values[along.notna().to_numpy()], along.dropna()
     if along.empty:
         raise ValueError(f"{x!r} has no values in the rows that the model used.")
@@ -116,7 +114,7 @@ def residuals(
         drawing.level_ticks(ax, levels)
     trend = pd.DataFrame({"x": places, "y": values}).groupby(groups).mean()
     (average,) = ax.plot(
-        trend["x"], trend["y"], "s", linestyle=line, color=drawing.model_colour(fitted)
+        trend["x"], trend["y"], "s", linestyle=line, color=drawing.model_colour(fit)
     )
     ax.axhline(0, color=COLOURS["truth"], linewidth=1)
     if kind != "response":
@@ -142,8 +140,8 @@ def qq(model: Model, *, seed: Seed = 0, ax: Axes | None = None) -> Axes:
     -------
     matplotlib.axes.Axes
     """
-    fitted = adapt(model)
-    values = np.sort(residual.residuals(fitted, seed=seed).to_numpy())
+    fit = as_fit(model)
+    values = np.sort(residual.residuals(fit, seed=seed).to_numpy())
     n = len(values)
     ranks = np.arange(1, n + 1)
     if n > drawing.MOST_POINTS:
@@ -153,7 +151,7 @@ def qq(model: Model, *, seed: Seed = 0, ax: Axes | None = None) -> Axes:
     normal = stats.norm.ppf((ranks - 0.5) / n)
     lower, upper = (stats.norm.ppf(stats.beta.ppf(q, ranks, n + 1 - ranks)) for q in (0.025, 0.975))
 
-    ax, colour = drawing.axes(ax), drawing.model_colour(fitted)
+    ax, colour = drawing.axes(ax), drawing.model_colour(fit)
     shade = ax.fill_between(normal, lower, upper, color=colour, alpha=0.18, linewidth=0)
     (line,) = ax.plot(normal[[0, -1]], normal[[0, -1]], color=colour, linewidth=1.5)
     drawing.draw_points(ax, normal, values[ranks - 1], alpha=0.8)
@@ -162,10 +160,10 @@ def qq(model: Model, *, seed: Seed = 0, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _residuals(fitted: Fitted, kind: residual.Kind | None, seed: Seed) -> tuple[np.ndarray, str]:
-    kind = kind or ("pearson" if fitted.quasi else "quantile")
-    values = residual.residuals(fitted, kind, seed=seed).to_numpy()
+def _residuals(fit: Fit, kind: residual.Kind | None, seed: Seed) -> tuple[np.ndarray, str]:
+    kind = kind or ("pearson" if fit.objective.family.quasi else "quantile")
+    values = residual.residuals(fit, kind, seed=seed).to_numpy()
     label = f"{kind.replace('pearson', 'Pearson')} residual"
-    if fitted.quasi and kind != "response":
-        return values / np.sqrt(fitted.scale), f"{label} / √scale"
+    if fit.objective.family.quasi and kind != "response":
+        return values / np.sqrt(fit.scale), f"{label} / √scale"
     return values, label

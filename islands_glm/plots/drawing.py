@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ..analysis.fitted import Fitted
+from ..fitting.result import Fit
 from ..palette import COLOURS, Role
 
 MOST_POINTS = 4000
@@ -108,8 +108,8 @@ def legend(ax: Axes, handles: list, labels: list, title: str | None = None) -> N
     ax.legend(handles, labels, title=title, frameon=True, borderaxespad=0.2, **place)
 
 
-def model_colour(fitted: Fitted) -> str:
+def model_colour(fit: Fit) -> str:
     """The palette's colour for this kind of model."""
-    if fitted.zeros != "plain":
+    if fit.objective.family.zeros != "plain":
         return COLOURS["zero"]
-    return COLOURS["model" if fitted.family == "poisson" else "flexible"]
+    return COLOURS["model" if fit.family == "poisson" else "flexible"]

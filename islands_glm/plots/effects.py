@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from ..analysis import effects
-from ..analysis.adapter import Model, adapt
-from ..analysis.fitted import Fitted
+from ..analysis.conversion import Model, as_fit
+from ..fitting.result import Fit
 from ..palette import COLOURS
 from . import drawing
 
@@ -40,26 +40,24 @@ def effect(
     -------
     matplotlib.axes.Axes
     """
-    fitted = adapt(model)
-    grid, band = effects.effect_parts(fitted, x, by, at, level)
+    fit = as_fit(model)
+    grid, band = effects.effect_parts(fit, x, by, at, level)
     groups, labels = pd.factorize(grid[by] if by else np.zeros(len(grid)))
-    alone = [drawing.Look(drawing.model_colour(fitted), "-", "o")]
+    alone = [drawing.Look(drawing.model_colour(fit), "-", "o")]
     looks = drawing.group_looks(len(labels), by) if by else alone
-    levels = pd.Index(grid[x].unique().tolist()) if effects.is_category(fitted, x) else None
+    levels = pd.Index(grid[x].unique().tolist()) if effects.is_category(fit, x) else None
     dodges = (np.arange(len(looks)) - (len(looks) - 1) / 2) * 0.7 / len(looks)
 
     ax = drawing.axes(ax)
-    heights, label = _observed(fitted, grid, x, by)
+    heights, label = _observed(fit, grid, x, by)
     if points:
         seen = (
-            fitted.data[x].to_numpy(float)
+            fit.data[x].to_numpy(float)
             if levels is None
-            else levels.get_indexer(pd.Index(fitted.data[x]))
+            else levels.get_indexer(pd.Index(fit.data[x]))
         )
         member = (
-            pd.Index(labels).get_indexer(pd.Index(fitted.data[by]))
-            if by
-            else np.full(len(seen), -1)
+            pd.Index(labels).get_indexer(pd.Index(fit.data[by])) if by else np.full(len(seen), -1)
         )
         if (member < 0).any():
             member[:] = -1  # curves at chosen values of a number own no points
@@ -100,11 +98,12 @@ def effect(
     return ax
 
 
-def _observed(fitted: Fitted, grid: pd.DataFrame, x: str, by: str | None) -> tuple[np.ndarray, str]:
+def _observed(fit: Fit, grid: pd.DataFrame, x: str, by: str | None) -> tuple[np.ndarray, str]:
     """The counts, rescaled to the exposure at which the curve is drawn, and their axis label."""
-    label = drawing.in_words(fitted.response, 30)
-    if not fitted.offset.any() or {x, by} & set(fitted.exposure_columns):
-        return fitted.y, label
-    held = [f"{drawing.in_words(c)} = {grid[c].iloc[0]:,.5g}" for c in fitted.exposure_columns]
-    rescaled = fitted.y * np.exp(fitted.offset_for(grid)[0] - fitted.offset)
-    return rescaled, f"{label}\nat {', '.join(held) or 'the median exposure'}"
+    label = drawing.in_words(fit.response, 30)
+    offset = fit.sample.rows.offsets["count"]
+    if not fit.sample.offset.columns or {x, by} & set(fit.sample.offset.columns):
+        return fit.sample.y, label
+    held = [f"{drawing.in_words(c)} = {grid[c].iloc[0]:,.5g}" for c in fit.sample.offset.columns]
+    rescaled = fit.sample.y * np.exp(fit.sample.offset.of(grid, len(grid))[0] - offset)
+    return rescaled, f"{label}\nat {', '.join(held)}"

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import islands_glm as ig
 
@@ -16,10 +16,12 @@ def two_groups(n, seed, control=2.0, ratio=1.5):
 
 
 def exact_power(n, control, ratio):
-    """The Wald test depends only on the two groups' totals, so sum over every pair of them."""
-    a, b = np.meshgrid(np.arange(1, 300), np.arange(1, 300))
+    """The test depends only on the two groups' totals, so sum over every pair of them."""
+    a, b = np.meshgrid(np.arange(300), np.arange(300))
     chance = stats.poisson.pmf(a, n / 2 * control) * stats.poisson.pmf(b, n / 2 * control * ratio)
-    return chance[abs(np.log(b / a)) > stats.norm.isf(0.025) * np.sqrt(1 / a + 1 / b)].sum()
+    half = np.maximum(a + b, 1) / 2
+    statistic = 2 * (special.xlogy(a, a / half) + special.xlogy(b, b / half))
+    return chance[statistic > stats.chi2.isf(0.05, 1)].sum()
 
 
 @pytest.mark.parametrize("ratio", [1.0, 1.5])
@@ -48,10 +50,36 @@ def test_island_analysis_allows_for_the_trouble():
 
 
 def test_failed_studies_are_counted_as_misses_and_reported():
-    found = ig.power(10, simulate=two_groups, control=0.1, ratio=30, simulations=100, **TWO_GROUPS)
-    assert found.failed == pytest.approx(100 * np.exp(-0.5), abs=15)
+    found = ig.power(10, simulate=two_groups, control=0.05, ratio=1, simulations=100, **TWO_GROUPS)
+    assert found.failed == pytest.approx(100 * np.exp(-0.5), abs=15)  # no count at all
     assert found.power <= 1 - found.failed / 100
     assert f"{found.failed} of the studies gave no p-value" in str(found)
+
+
+@pytest.mark.parametrize(
+    "analysis",
+    [
+        {"family": "poisson"},
+        {"family": "zinb"},
+        {"family": "hurdle_negbin"},
+        {"family": "poisson", "robust": True},
+    ],
+)
+def test_an_effect_that_empties_a_group_is_not_missed(analysis):
+    def study(n, seed, fold):
+        treated = np.arange(n) % 2
+        y = seed.poisson(3 / fold**treated * seed.gamma(2, 0.5, n)) * (seed.random(n) > 0.3)
+        return pd.DataFrame({"treated": treated, "y": y})
+
+    plan = {"simulate": study, "simulations": 25, **TWO_GROUPS, **analysis}
+    assert ig.power(60, fold=100, **plan).power >= max(ig.power(60, fold=4, **plan).power, 0.9)
+
+
+@pytest.mark.exhaustive
+def test_a_small_zero_inflated_study_keeps_its_false_alarms():
+    found = ig.power(60, slope=0, alpha=0.5, never_hunt=0.3, simulations=600)
+    assert found.family == "zinb"
+    assert found.interval[0] < 0.05 < found.interval[1]
 
 
 @pytest.mark.parametrize(

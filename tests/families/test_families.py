@@ -11,7 +11,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
 from islands_glm import likelihoods
-from islands_glm.families import Hurdle, NegativeBinomial, Poisson, Truncated, ZeroInflated
+from islands_glm.families import (
+    Hurdle,
+    NegativeBinomial,
+    NegativeBinomial1,
+    Poisson,
+    Truncated,
+    ZeroInflated,
+)
 
 COUNTS = np.arange(600)
 WRAPPERS = {
@@ -55,26 +62,46 @@ def test_against_scipy(kind, mu, alpha):
     assert np.all(np.abs(frequencies - pmf) < 4 * np.sqrt(pmf / 20_000) + 1e-4)
 
 
+@pytest.mark.parametrize("alpha", [0.01, 1.5])
+@pytest.mark.parametrize("mu", [1e-3, 0.8, 9])
+def test_nb1_against_scipy(mu, alpha):
+    ours, theirs = NegativeBinomial1(mu, alpha), stats.nbinom(mu / alpha, 1 / (1 + alpha))
+    assert_allclose(ours.pmf(COUNTS), theirs.pmf(COUNTS), rtol=1e-9, atol=1e-200)
+    assert_allclose(ours.cdf(COUNTS), theirs.cdf(COUNTS), rtol=1e-9)
+    assert_allclose([ours.mean(), ours.variance()], theirs.stats())
+    means = np.exp(np.linspace(-20, 4, 20_000))[:, None]
+    best = NegativeBinomial1(means, alpha).logpmf([0, 1, 7]).max(axis=0)
+    assert_allclose(ours.unit_deviance([0, 1, 7]), 2 * (best - ours.logpmf([0, 1, 7])), atol=1e-4)
+
+
 @every_kind
-@pytest.mark.parametrize("has_alpha", [False, True])
+@pytest.mark.parametrize("count", [Poisson, NegativeBinomial, NegativeBinomial1])
 @quick
 @given(st.floats(-4, 6), st.floats(-14, 3), st.floats(-5, 5), st.integers(0, 60))
-def test_derivatives(kind, has_alpha, log_mu, log_alpha, log_odds, count):
-    y = np.array([count, 0, 1.0]) + (kind == "truncated")
+def test_derivatives(kind, count, log_mu, log_alpha, log_odds, seen):
+    y = np.array([seen, 0, 1.0]) + (kind == "truncated")
 
     def at(**shift):
-        alpha = np.exp(log_alpha + shift.get("alpha", 0)) if has_alpha else None
-        chance = special.expit(log_odds + shift.get("zero", 0))
-        return make(kind, np.exp(log_mu + shift.get("count", 0)), alpha, chance)
+        extra = [np.exp(log_alpha + shift.get(name, 0)) for name in count.extra]
+        base = count(np.exp(log_mu + shift.get("count", 0)), *extra)
+        return WRAPPERS[kind](base, special.expit(log_odds + shift.get("zero", 0)))
 
-    found = at().derivatives(y)
-    assert_allclose(found.value, at().logpmf(y), rtol=1e-10, atol=1e-12)
-    for a in found.first:
-        up, down = at(**{a: 1e-5}).derivatives(y), at(**{a: -1e-5}).derivatives(y)
-        assert_allclose(found.first[a], (up.value - down.value) / 2e-5, rtol=1e-5, atol=1e-7)
-        for b in found.first:
-            exact = found.second.get((a, b), found.second.get((b, a), 0))
-            assert_allclose(exact, (up.first[b] - down.first[b]) / 2e-5, rtol=1e-5, atol=1e-7)
+    first, second = at().derivatives(y)
+    for a in first:
+        up, down = at(**{a: 1e-3}), at(**{a: -1e-3})
+        assert_allclose(first[a], (up.logpmf(y) - down.logpmf(y)) / 2e-3, rtol=1e-5, atol=2e-5)
+        for b in first:
+            exact = second.get((a, b), second.get((b, a), 0))
+            change = up.derivatives(y)[0][b] - down.derivatives(y)[0][b]
+            assert_allclose(exact, change / 2e-3, rtol=1e-5, atol=2e-5)
+
+
+@pytest.mark.parametrize("mu", [1e9, 1e12])
+def test_tails_at_huge_means(mu):
+    y = np.floor(mu + np.array([-6, 0.5, 6]) * np.sqrt(mu))
+    scores = (y + 0.5 - mu) / np.sqrt(mu)
+    assert_allclose(Poisson(mu).sf(y), stats.norm.sf(scores), rtol=2e-3)
+    assert_array_equal(Poisson(mu).ppf(Poisson(mu).cdf(y[:2] - 1) * (1 + 1e-8)), y[:2])
 
 
 @pytest.mark.parametrize("alpha", [None, 1e-18, 1e-11, 0.3])
@@ -143,14 +170,12 @@ def test_impossible_parameters_are_refused():
 
 
 @pytest.mark.parametrize("alpha", [0.01, 0.5, 30.0])
-def test_short_cut_for_many_small_counts_keeps_its_digits(alpha):
+def test_table_of_repeated_counts_changes_nothing(alpha):
     rng = np.random.default_rng(0)
-    y, mu = rng.integers(0, 1001, 3000).astype(float), np.exp(rng.uniform(-8, 8, 3000))
-    quick = NegativeBinomial(mu, alpha).derivatives(y)
+    y, mu = rng.integers(0, 500, 3000).astype(float), np.exp(rng.uniform(-8, 8, 3000))
+    shared, each = NegativeBinomial(mu, alpha), NegativeBinomial(mu, np.full(3000, alpha))
     wanted = stats.nbinom.logpmf(y, 1 / alpha, 1 / (1 + alpha * mu))
-    np.testing.assert_allclose(quick.value, wanted, rtol=1e-9)
-    # One large count sends the same rows the careful way.
-    careful = NegativeBinomial(np.append(mu, 1), alpha).derivatives(np.append(y, 5000))
-    for ours, theirs in ((quick.first, careful.first), (quick.second, careful.second)):
+    assert_allclose(shared.logpmf(y), wanted, rtol=1e-9)
+    for ours, theirs in zip(shared.derivatives(y), each.derivatives(y), strict=True):
         for part, values in ours.items():
-            np.testing.assert_allclose(values, theirs[part][:-1], rtol=1e-9, atol=1e-10)
+            assert_allclose(values, theirs[part], rtol=1e-9, atol=1e-11)

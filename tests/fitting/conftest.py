@@ -2,15 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from islands_glm.fitting.models import MODELS
+from islands_glm.families import FAMILIES
 
 
-@pytest.fixture(params=MODELS)
+@pytest.fixture(params=FAMILIES)
 def family(request):
     return request.param
 
 
-@pytest.fixture(params=[name for name in MODELS if name != "quasipoisson"])
+@pytest.fixture(params=[name for name in FAMILIES if name != "quasipoisson"])
 def likelihood_family(request):
     return request.param
 
@@ -24,12 +24,13 @@ def survey():
 
     def make(family="poisson", n=300, seed=0):
         rng = np.random.default_rng(seed)
-        x, model = rng.normal(size=n), MODELS[family]
+        x, model = rng.normal(size=n), FAMILIES[family]
 
         def draw():
-            return rng.poisson(
-                np.exp(1.2 + 0.4 * x) * (rng.gamma(2, 0.5, n) if model.has_alpha else 1)
-            )
+            mu = np.exp(1.2 + 0.4 * x)
+            if family == "negbin1":
+                return rng.poisson(rng.gamma(mu / 0.5, 0.5))
+            return rng.poisson(mu * (rng.gamma(2, 0.5, n) if model.extra else 1))
 
         y = draw()
         while model.zeros in ("truncated", "hurdle") and not y.all():

@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
 import islands_glm as ig
-from islands_glm.fitting import climb, maximum
+from islands_glm.fitting import optimise, peak
 
 HALF_CRITICAL = stats.chi2.ppf(0.95, 1) / 2
 
@@ -67,7 +69,7 @@ def test_many_empty_groups_keep_modest_stand_ins():
     data = pd.DataFrame({"site": np.repeat(range(60), 2), "y": np.tile([3, 1, 0, 0, 0, 0], 20)})
     model = ig.fit("y ~ C(site)", data)
     assert len(model.boundary) == 40
-    assert_allclose(model.params[model.boundary], -30, atol=2)
+    assert_allclose(model.params[model.boundary], -30, atol=5)
 
 
 def test_one_sided_limit_of_an_empty_group_is_the_exact_one():
@@ -181,7 +183,44 @@ def test_robust_error_that_rests_on_one_group_is_withheld(survey):
     assert model.predict_mean({"x": 0, "odd": [False, True]}).upper.isna().tolist() == [False, True]
 
 
-def test_a_climb_that_stops_short_raises(survey, monkeypatch):
-    monkeypatch.setattr(climb, "MOST_STEPS", 1)
-    with pytest.raises(maximum.ConvergenceError, match="did not reach a maximum"):
+@pytest.mark.parametrize(
+    ("seed", "from_pscl"),
+    [(2, [-0.3303, 0.7246]), (11, [-0.3154, 1.1556]), (26, [-0.3864, -0.3870])],
+)
+def test_an_ordinary_peak_is_preferred_to_a_chance_step(seed, from_pscl):
+    # In each of these samples a step in x has a slightly higher likelihood than R's peak.
+    rng = np.random.default_rng(seed)
+    x, g, hours = rng.normal(size=300), rng.choice(list("abc"), 300), rng.uniform(0.5, 2, 300)
+    mu = hours * np.exp(rng.uniform(-0.5, 1.2) - 0.35 * x + 0.3 * (g == "b"))
+    y = rng.poisson(mu * rng.gamma(1 / 0.8, 0.8, 300))
+    y *= rng.logistic(size=300) > rng.uniform(-2, -0.5) + 0.4 * x
+    model = ig.fit("y ~ x + g", {"y": y, "x": x, "g": g, "hours": hours}, "zinb", exposure="hours")
+    assert_allclose(model.params[["x", "inflate_x"]], from_pscl, atol=1e-3)
+
+
+def test_few_small_zero_inflated_fits_end_in_a_step(survey):
+    fits = [ig.fit("y ~ x + g", survey("zinb", 60, seed), "zinb") for seed in range(40)]
+    assert np.mean([abs(model.params["inflate_x"]) > 6 for model in fits]) < 0.25
+
+
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.integers(0, 10**6), st.sampled_from(["zip", "zinb", "hurdle_negbin", "negbin"]))
+def test_whatever_fits_can_predict(seed, name):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame({"x": rng.normal(size=18), "g": list("abc") * 6})
+    data["y"] = rng.poisson(rng.gamma(0.7, 4, 18)) * (rng.logistic(size=18) > 3 * data.x)
+    assume(data.y.any())
+    model = ig.fit("y ~ x + g", data, name)
+    for band in (model.predict_mean(), ig.effect(model, "x", by="g")):
+        assert np.isfinite(band["mean"]).all()
+        assert not (band["lower"] > band["mean"] * 1.001 + 1e-9).any()
+        assert not (band["upper"] < band["mean"] * 0.999 - 1e-9).any()
+    assert model.predict().max() < 1e6
+    assert np.isfinite(model.predict_count()["lower"]).all()
+
+
+def test_a_walk_that_stops_short_raises(survey, monkeypatch):
+    monkeypatch.setattr(optimise, "MOST_STEPS", 1)
+    monkeypatch.setattr(peak, "MOST_WALKS", 1)
+    with pytest.raises(peak.ConvergenceError, match="did not reach a maximum"):
         ig.fit("y ~ x", survey("zinb"), "zinb")

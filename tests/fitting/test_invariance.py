@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import islands_glm as ig
-from islands_glm.fitting import climb, maximum
-from islands_glm.fitting.models import MODELS
+from islands_glm.families import FAMILIES
 
 
 def assert_same_fit(one, other):
@@ -31,16 +30,14 @@ def test_units(survey, family, scale, shift):
 
 @pytest.mark.parametrize("size", [1e6, 1e9, 1e13])
 def test_huge_counts_beside_an_empty_group(survey, family, size):
-    data, model, rng = survey(family), MODELS[family], np.random.default_rng(0)
-    y = rng.poisson(
-        size * np.exp(0.3 * data.x) * (rng.gamma(50, 0.02, 300) if model.has_alpha else 1)
-    )
+    data, model, rng = survey(family), FAMILIES[family], np.random.default_rng(0)
+    y = rng.poisson(size * np.exp(0.3 * data.x) * (rng.gamma(50, 0.02, 300) if model.extra else 1))
     data["y"] = np.where(
         (data.g == "c") | (data.y == 0) & bool(model.zero_prefix), model.zeros == "truncated", y
     )
     fit = ig.fit("y ~ x + g", data, family)
     assert "g[T.c]" in fit.boundary
-    assert abs(fit.params["x"] - 0.3) < 4 * fit.bse["x"] < (0.1 if model.has_alpha else size**-0.5)
+    assert abs(fit.params["x"] - 0.3) < 4 * fit.bse["x"] < (0.1 if model.extra else size**-0.5)
 
 
 def test_tiny_alpha_is_estimated_not_rounded_to_zero():
@@ -62,14 +59,11 @@ def test_exposure_over_many_orders():
         assert np.exp(model.refit(family=name).params["Intercept"]) == pytest.approx(3, rel=1e-3)
 
 
-def test_large_table_has_the_same_fit_without_its_short_cuts(survey, monkeypatch):
-    model = ig.fit("y ~ x + g", survey("zinb", 31_000), "zinb")
-    for module in (maximum, climb):
-        monkeypatch.setattr(module, "LARGE", np.inf)
-    exact = model.refit()
-    assert_allclose((model.params - exact.params) / exact.bse, 0, atol=1e-3)
-    assert_allclose(model.bse, exact.bse, rtol=1e-3)
-    assert model.llf == pytest.approx(exact.llf, abs=1e-4)
+def test_large_table_is_fitted_as_exactly_as_a_small_one(survey, family):
+    data = survey(family, 400)
+    small, large = (ig.fit("y ~ x + g", d, family) for d in (data, pd.concat([data] * 100)))
+    assert_allclose(large.params, small.params, rtol=1e-8, atol=1e-10)
+    assert_allclose(large.bse / large.scale**0.5 * 10, small.bse / small.scale**0.5, rtol=1e-6)
 
 
 @pytest.mark.parametrize("dtype", ["int8", "uint8", "Int8", "Float64", "float32", object, Decimal])
@@ -147,7 +141,7 @@ def test_fit_and_data_are_independent(survey):
         min_size=6,
         max_size=20,
     ),
-    st.sampled_from([name for name in MODELS if name != "quasipoisson"]),
+    st.sampled_from([name for name in FAMILIES if name != "quasipoisson"]),
 )
 def test_any_small_table_fits_and_is_no_worse_than_a_simpler_model(rows, name):
     data = pd.DataFrame(rows, columns=["y", "x"])
@@ -157,5 +151,7 @@ def test_any_small_table_fits_and_is_no_worse_than_a_simpler_model(rows, name):
     assert model.distribution().logpmf(model.y).sum() == pytest.approx(model.llf, abs=1e-5)
     assert model.bse.index[model.bse.isna()].tolist() == model.boundary
     assert bool(model.boundary) == bool(model.boundary_notes)
-    simpler = {"zip": "poisson", "zinb": "zip"}.get(name, name.replace("negbin", "poisson"))
+    simpler = {"zip": "poisson", "zinb": "zip", "negbin1": "poisson"}.get(
+        name, name.replace("negbin", "poisson")
+    )
     assert model.llf > max(model.refit(formula="y ~ 1").llf, model.refit(family=simpler).llf) - 1e-5

@@ -43,7 +43,7 @@ def test_one_new_row_is_coded_as_it_was_when_fitted(survey, terms):
 @pytest.mark.parametrize(
     ("terms", "new", "message"),
     [
-        ("g", {"g": "z"}, "'g' is 'z' in row 0.*'a', 'b', 'c'"),
+        ("g", {"g": "z"}, "'g' is 'z' in row 0.*'a', 'b' and 'c'"),
         ("C(g)", {"g": "z"}, "'g' is 'z'"),
         ("C(np.sign(x))", {"x": 0}, "not one of the model's levels"),
         ("I(x - x.mean())", {"x": 1}, r"center\(x\)"),
@@ -62,7 +62,7 @@ def test_missing_values_predict_nan_in_place(survey):
     for method in ("predict", "predict_mean", "predict_count", "predict_probabilities"):
         gaps = pd.DataFrame(getattr(model, method)(new)).isna()
         assert gaps.all(axis=1).tolist() == gaps.any(axis=1).tolist() == [False, True, True, True]
-    with pytest.raises(ValueError, match="rows 1, 2, 3"):
+    with pytest.raises(ValueError, match="rows 1, 2 and 3"):
         model.simulate(new=new)
     with pytest.raises(ValueError, match="need the column 'hours'"):
         model.predict(new[["x", "g"]])
@@ -99,6 +99,46 @@ def test_ratios(survey):
         model.rate_ratios(per={"hours": 2})
     with pytest.raises(ValueError, match="method='wald'"):
         model.refit(robust=True).rate_ratios(method="profile")
+
+
+def test_a_groups_own_level_is_not_called_a_ratio(survey):
+    data = survey("zip").assign(u=lambda d: d.h == "u", v=lambda d: d.h == "v")
+    with pytest.raises(ValueError, match="not a ratio between groups"):
+        ig.fit("y ~ 0 + g", data).rate_ratios()
+    with pytest.raises(ValueError, match="not a ratio between groups"):
+        ig.fit("y ~ x", data, "zip", zero="~ h - 1").odds_ratios()
+    assert ig.fit("y ~ 0 + u + v + x", data).rate_ratios().index.tolist() == ["x"]
+    assert ig.fit("y ~ 0 + x", data).rate_ratios().index.tolist() == ["x"]
+    bare, usual = (ig.fit(f"y ~ {start} + g + h", data).rate_ratios() for start in "01")
+    assert_allclose(bare, usual.loc[["h[T.v]"]], rtol=1e-5)
+
+
+def watched(spread):
+    """Equal rates in two groups, one of them watched four times as long."""
+    rng, long = np.random.default_rng(0), np.arange(3000) % 2
+    hours = 4**long * rng.uniform(1 - spread, 1 + spread, 3000)
+    return pd.DataFrame({"long": long, "watch time": hours, "y": rng.poisson(0.3 * hours)})
+
+
+def test_a_hurdle_does_not_credit_longer_watching_to_a_group():
+    model = ig.fit("y ~ long", watched(0.8), "hurdle_poisson", exposure="watch time")
+    lower, upper = model.odds_ratios().loc["nonzero_long", ["lower", "upper"]]
+    assert lower < 1.2 and upper > 0.8
+    assert "leaves out" not in str(model.summary())
+    assert_allclose(model.refit(zero=model.zero).params, model.params)
+    assert model.refit(family="zip").zero == "~ long"
+    given = model.refit(zero="~ long")
+    assert given.odds_ratios().odds_ratio.iloc[0] > 4
+    assert "leaves out 'watch time'" in " ".join(str(given.summary()).split())
+
+
+def test_a_hurdle_says_when_watching_cannot_be_told_from_the_group():
+    model = ig.fit("y ~ long", watched(0), "hurdle_poisson", exposure="watch time")
+    assert model.rate_ratios().p_value.iloc[0] > 0.01
+    with pytest.raises(ValueError, match="cannot tell a group's own effect"):
+        model.odds_ratios()
+    assert len(model.refit(zero=model.zero).odds_ratios()) == 1
+    assert model.refit(data=watched(0).assign(**{"watch time": 2})).zero == "~ long"
 
 
 def test_with_counts_is_the_fit_of_those_counts(survey, family):

@@ -31,7 +31,7 @@ import islands_glm as ig
         ("y ~ 0", "at least one term"),
         (
             "y ~ x + I(3.28 * x + 1) + g",
-            r"'I\(3.28 \* x \+ 1\)' can be worked out from 'Intercept', 'x',",
+            r"'I\(3.28 \* x \+ 1\)' can be worked out from 'Intercept' and 'x',",
         ),
         ("y ~ C(x) + g", r"302 parameters, and only 300 .* 'C\(x\)' alone"),
     ],

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from islands_glm.fitting.models import MODELS
+from islands_glm.families import FAMILIES
 from islands_glm.fitting.result import Fit
 from islands_glm.messages import quote
 
@@ -25,7 +25,7 @@ PLAINLY_HIGH_DISPERSION = 1.5
 
 def title(family: str) -> str:
     """A family's name as it stands inside a sentence."""
-    name = MODELS[family].title
+    name = FAMILIES[family].title
     return name if name == "Poisson" else name[0].lower() + name[1:]
 
 
@@ -146,7 +146,7 @@ def _settle_errors(choice: Choice, family: str) -> tuple[str, dict[str, Any]]:
     plainly_high = family == "poisson" and choice.dispersion(family) > PLAINLY_HIGH_DISPERSION
     strays = 1 if plainly_high else choice.strays(family)
     quasi = "quasipoisson" in choice.candidates
-    if strays < 0 and quasi and not MODELS[family].has_alpha and choice.strays("poisson") < 0:
+    if strays < 0 and quasi and not FAMILIES[family].extra and choice.strays("poisson") < 0:
         choice.reasons.append(
             "But the counts vary less than any of these models allows (dispersion "
             f"{choice.dispersion('poisson'):.2f}). Quasi-Poisson keeps the Poisson estimates and "

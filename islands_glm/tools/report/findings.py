@@ -4,7 +4,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from islands_glm.fitting.models import MODELS
+from islands_glm.families import FAMILIES
 from islands_glm.fitting.result import Fit
 from islands_glm.messages import listing, name_rows, quote
 
@@ -89,10 +89,10 @@ class Findings:
         for family in dict.fromkeys([PLAIN[0], "quasipoisson", PLAIN[1], self.model.family]):
             model = self.choice.candidates.get(family)
             if family == self.model.family:
-                tables[MODELS[family].title] = self.rates.rows()
+                tables[FAMILIES[family].title] = self.rates.rows()
             elif model is not None and not (self.study.group and family == "quasipoisson"):
                 model = model.refit(cluster=self.study.group) if self.study.group else model
-                tables[MODELS[family].title] = Ratios(self.study, model, quick=True).rows()
+                tables[FAMILIES[family].title] = Ratios(self.study, model, quick=True).rows()
         return tables
 
     @property

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from islands_glm import plots
-from islands_glm.fitting.models import MODELS
+from islands_glm.families import FAMILIES
 from islands_glm.palette import COLOURS
 from islands_glm.plots.drawing import MOST_GROUPS
 from islands_glm.plots.style import use_style
@@ -61,7 +61,7 @@ def draw_all(study: Study, choice: Choice) -> dict[str, list[Picture]]:
     families = [f for f in dict.fromkeys([*PLAIN, model.family]) if f in choice.candidates]
     rootograms = [
         picture(
-            MODELS[family].title,
+            FAMILIES[family].title,
             f"A rootogram: the observed frequencies of {y}, hung from those the model expects.",
             partial(plots.rootogram, choice.candidates[family]),
         )

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from islands_glm.families import FAMILIES
 from islands_glm.fitting.formulas import read_zero_formula
-from islands_glm.fitting.models import MODELS
 from islands_glm.fitting.result import Fit
 from islands_glm.messages import format_p, listing
 
@@ -73,7 +73,7 @@ class Ratios:
     """The ratios of one part of a model, and the code that gives them."""
 
     def __init__(self, study: Study, model: Fit, kind: str = "rate", quick: bool = False) -> None:
-        prefix = str(MODELS[model.family].zero_prefix) if kind == "odds" else ""
+        prefix = str(FAMILIES[model.family].zero_prefix) if kind == "odds" else ""
         formula = str(model.zero) if prefix else "~" + model.formula.split("~")[1]
         terms = model.design_matrices()[bool(prefix)]
         assert terms is not None

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from islands_glm.fitting.models import MODELS
+from islands_glm.families import FAMILIES
 from islands_glm.messages import listing
 from islands_glm.palette import SHADES
 
@@ -43,7 +43,7 @@ def as_page(findings: Findings) -> str:
         pictures=draw_all(findings.study, findings.choice),
         words=words,
         has_own_zero_formula=has_own_zero_formula,
-        models=MODELS,
+        models=FAMILIES,
         shades=SHADES,
         signature=SIGNATURE,
         most_predictors=MOST_PREDICTORS,
@@ -60,7 +60,7 @@ def as_text(findings: Findings) -> str:
     shown = table[["parameters", "aic", "delta_aic", "dispersion"]].set_axis(
         ["parameters", "AIC", "above best", "dispersion"], axis=1
     )
-    shown.index = pd.Index([MODELS[f].title + " *" * (f == model.family) for f in table.index])
+    shown.index = pd.Index([FAMILIES[f].title + " *" * (f == model.family) for f in table.index])
     formats = {"AIC": "{:.1f}".format, "above best": "{:.1f}".format, "dispersion": "{:.2f}".format}
     blocks = [
         _wrap(
@@ -75,7 +75,7 @@ def as_text(findings: Findings) -> str:
         _wrap(words.overall_mean(study, model)),
     ]
     if findings.odds:
-        subject = words.ODDS[MODELS[model.family].zeros]
+        subject = words.ODDS[FAMILIES[model.family].zeros]
         blocks.append(_ratio_table(findings.odds, "odds ratio", f"These multiply {subject}."))
     blocks += [_wrap(f"Caution: {caution}") for caution in findings.cautions]
     return "\n\n".join(filter(None, blocks))

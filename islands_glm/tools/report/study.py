@@ -105,7 +105,7 @@ def prepare(
         )
     if not any(str(term) == "1" for term in terms[0].formula):
         raise ValueError("Ratios need a baseline, so take the '- 1' or '0 +' out of the formula.")
-    response, wrapped = counted.bare[0], {name for side in terms for name in side.labels}
+    response, wrapped = counted.bare[0], {name for side in terms for name in side.levels}
     unused = [name for i, name in enumerate(source.header) if name and i not in speller.used]
     table = source.read(speller.used, group, wrapped)
     study = Study(source, table, formula, zero, exposure, group, response, terms, unused)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from islands_glm.analysis.adapter import adapt
 from islands_glm.analysis.checks import check_dispersion, check_zeros
 from islands_glm.fitting.result import Fit
 
@@ -14,7 +13,7 @@ SIDES = {"overdispersed": 1, "too many": 1, "consistent": 0, "underdispersed": -
 
 def dispersion(model: Fit) -> float:
     """The ratio that `check_dispersion` gives, in which a group with only zeros has no say."""
-    return adapt(model).dispersion
+    return model.dispersion
 
 
 def judge_spread(model: Fit) -> int:

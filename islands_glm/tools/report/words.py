@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from islands_glm.fitting.models import MODELS
+from islands_glm.families import FAMILIES
 from islands_glm.fitting.result import Fit
 from islands_glm.messages import listing, quote
 
@@ -45,7 +45,7 @@ def model_name(model: Fit) -> str:
 
 def rate_of(model: Fit) -> str:
     """What a model's rate ratios multiply."""
-    return RATE[MODELS[model.family].zeros] + (
+    return RATE[FAMILIES[model.family].zeros] + (
         f" per unit of {model.exposure}" * bool(model.exposure)
     )
 
@@ -55,7 +55,7 @@ def how_to_read(model: Fit) -> str:
     return (
         f"A rate ratio is the factor that multiplies {rate_of(model)}, with the other predictors "
         "held still: 1 means no difference, and 2 means double. "
-        f"{READING[MODELS[model.family].zeros]}"
+        f"{READING[FAMILIES[model.family].zeros]}"
     ).strip()
 
 
@@ -69,9 +69,9 @@ def spread_and_zeros(choice: Choice) -> dict[str, str]:
         model = choice.candidates[family]
         side, seen, expected = judge_zeros(model)
         zeros = ZEROS[side]
-        if MODELS[family].zeros in ("hurdle", "truncated"):
+        if FAMILIES[family].zeros in ("hurdle", "truncated"):
             zeros = "It matches the zeros by design, so they cannot test it"
-        findings[MODELS[family].title] = (
+        findings[FAMILIES[family].title] = (
             f"The counts vary {SPREAD[judge_spread(model)]} this model allows: the dispersion is "
             f"{choice.dispersion(family):,.2f}. {zeros}: {seen:,} seen, {expected:,.1f} expected."
         )
@@ -129,7 +129,7 @@ def questions(study: Study) -> list[tuple[str, str]]:
 
 def results_paragraph(study: Study, choice: Choice, rates: Ratios, odds: Ratios | None) -> str:
     """A draft of the methods and results, for the author to put in the study's own terms."""
-    model, zeros = choice.model, MODELS[choice.model.family].zeros
+    model, zeros = choice.model, FAMILIES[choice.model.family].zeros
     predictors = f" in relation to {listing(study.predictors, 20)}" if study.predictors else ""
     offset = f", with the log of {study.exposure} as an offset" if study.exposure else ""
     dropped = f", after leaving out {study.n_dropped:,} unusable" if study.n_dropped else ""

@@ -5,7 +5,7 @@ suppressMessages({
 })
 
 families <- c("poisson", "quasipoisson", "negbin", "truncated_poisson", "truncated_negbin",
-              "zip", "zinb", "hurdle_poisson", "hurdle_negbin")
+              "zip", "zinb", "hurdle_poisson", "hurdle_negbin", "negbin1")
 # Large columns are rescaled, because pscl and glmmTMB take their Hessians by finite differences.
 studies <- list(
   list(data = "prussian", formula = "y ~ year", families = families[1:2]),
@@ -52,6 +52,7 @@ fit_one <- function(study, family) {
     quasipoisson = glm(f, quasipoisson, d, control = tight),
     # glm.nb's errors hold theta fixed; glmmTMB's come from the full observed information.
     negbin = glmmTMB(f, d, nbinom2),
+    negbin1 = glmmTMB(f, d, nbinom1),
     truncated_poisson = glmmTMB(f, d, truncated_poisson),
     truncated_negbin = glmmTMB(f, d, truncated_nbinom2),
     zip = , zinb = zeroinfl(f, d, dist = dist, reltol = 1e-14),
@@ -62,7 +63,7 @@ fit_one <- function(study, family) {
     zero = if (two_part) study$zero, llf = as.numeric(logLik(m)), aic = AIC(m),
     params = I(unname(if (tmb) fixef(m)$cond else coef(m))),
     bse = I(unname(sqrt(diag(if (tmb) vcov(m)$cond else vcov(m))))),
-    alpha = if (dist == "negbin") 1 / unname(if (tmb) sigma(m) else m$theta),
+    alpha = if (family == "negbin1") sigma(m) else if (dist == "negbin") 1 / unname(if (tmb) sigma(m) else m$theta),
     means = unname(head(fitted(m), 5)))
   if (inherits(m, "glm")) {
     out$deviance <- deviance(m)

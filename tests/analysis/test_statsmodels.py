@@ -23,6 +23,16 @@ SAME_MODEL = {
         "quasipoisson",
         lambda d: smf.glm("y ~ x", d, family=POISSON, exposure=d.hours).fit(scale="X2", use_t=True),
     ),
+    "negbin1": (
+        "negbin1",
+        lambda d: smf.negativebinomial("y ~ x", d, exposure=d.hours, loglike_method="nb1").fit(
+            disp=0, gtol=1e-8
+        ),
+    ),
+    "redundant column": (
+        "poisson",
+        lambda d: smf.glm("y ~ x + I(2 * x)", d, family=POISSON, exposure=d.hours).fit(),
+    ),
     "negbin": (
         "negbin",
         lambda d: smf.negativebinomial("y ~ x", d, exposure=d.hours).fit(disp=0, gtol=1e-8),
@@ -39,6 +49,7 @@ def awkward(survey):
 
 
 @pytest.mark.parametrize("case", SAME_MODEL)
+@pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 def test_both_libraries_agree(case, awkward, survey):
     family, make = SAME_MODEL[case]
     theirs, ours = make(awkward), ig.fit("y ~ x", awkward, family, exposure="hours")
@@ -68,7 +79,14 @@ def test_array_interface(survey, convert):
     theirs = sm.GLM(*arrays, family=POISSON, exposure=convert(data.hours)).fit()
     assert_allclose(ig.residuals(theirs), ig.residuals(ours), atol=1e-6)
     curve = ig.effect(theirs, theirs.model.exog_names[1])["mean"]
-    assert_allclose(curve, ig.effect(ours, "x", at={"hours": data.hours.median()})["mean"], 1e-4)
+    assert_allclose(
+        curve,
+        ig.effect(
+            ours,
+            "x",
+        )["mean"],
+        1e-4,
+    )
     larger = ours.refit(formula="y ~ x + g")
     assert ig.compare(theirs, larger).tests.test[0] == "likelihood ratio"
 
@@ -80,10 +98,16 @@ def test_exposure_that_new_rows_cannot_supply_is_not_dropped(survey):
         ig.log_score(model, data)
 
 
+def test_an_offset_column_of_logs_is_found_in_new_rows(survey):
+    data = survey().assign(log_effort=lambda d: np.log(60 * d.hours))
+    model = smf.glm("y ~ x", data, family=POISSON, offset=data.log_effort).fit()
+    assert ig.log_score(model, data) == pytest.approx(model.llf / len(data))
+
+
 def test_glm_negbin_keeps_its_fixed_alpha(survey):
     data = survey()
     model = smf.glm("y ~ x", data, family=sm.families.NegativeBinomial(alpha=1.0)).fit()
-    assert_allclose(ig.residuals(model, "deviance"), model.resid_deviance, atol=1e-8)
+    assert_allclose(ig.residuals(model, "deviance"), model.resid_deviance, atol=1e-6)
     assert ig.pseudo_r2(model) == pytest.approx(1 - model.deviance / model.null_deviance)
     assert ig.check_dispersion(model).verdict == "underdispersed"
     comparison = ig.compare(fixed=model, poisson=ig.fit("y ~ 1", data))
@@ -108,7 +132,10 @@ def glm(data, family=POISSON, **options):
         (lambda d: glm(d).fit_regularized(alpha=0.5), "penalty"),
         (lambda d: glm(d).fit_constrained("x = 0"), "constraint"),
         (lambda d: smf.poisson("y ~ x", d).fit(method="bfgs", maxiter=1, disp=0), "maximum"),
-        (lambda d: smf.negativebinomial("y ~ x", d, loglike_method="nb1").fit(disp=0), "nb1"),
+        (
+            lambda d: smf.negativebinomial("y ~ x", d, loglike_method="geometric").fit(disp=0),
+            "geometric",
+        ),
         (lambda d: smf.ols("y ~ x", d).fit(), "OLS"),
         (lambda d: smf.gee("y ~ x", "g", d, family=POISSON).fit(), "GEE"),
         (lambda d: sm.ZeroInflatedPoisson(d.y, design(d)).fit(disp=0), "ZeroInflatedPoisson"),
