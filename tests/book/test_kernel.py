@@ -48,6 +48,17 @@ def test_numbers_are_those_at_their_place_and_widget_views_are_dropped():
     assert figure.execution_count == 4
 
 
+def test_nothing_is_sent_to_a_widget_while_a_cell_runs():
+    """Such a message can hide the cell's reply, and so stall a build."""
+    *_, kept = run(
+        new_code_cell("import ipywidgets; shown = ipywidgets.interactive(lambda k: print(k), k=1)"),
+        new_code_cell("shown.update()"),
+        new_code_cell("shown"),
+        new_markdown_cell("{eval}`len(shown.out.outputs)`"),
+    )
+    assert kept.source == "0"
+
+
 def test_a_shrunken_plot_is_smaller_and_looks_the_same():
     figure, original = Figure(), BytesIO()
     figure.subplots().scatter(*np.random.default_rng(1).normal(size=(2, 300)), alpha=0.5)

@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 
 async def run_all(notebook, kernel):
     client = NotebookClient(notebook, km=kernel, timeout=600)
+    client.widget_registry.clear()  # its stand-in for a browser can stall: see tools/book/kernel.py
     await client.async_execute()
     client.kc.stop_channels()  # or it would shut out the next client, which has the same identity
 

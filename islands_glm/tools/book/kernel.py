@@ -10,6 +10,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbclient.output_widget import OutputWidget
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 from PIL import Image
@@ -21,6 +22,17 @@ TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 class PageError(ValueError):
     """A page's code raised an error or printed a warning."""
+
+
+class ListeningOutput(OutputWidget):
+    """Collects what a widget shows, and tells the kernel nothing.
+
+    nbclient would answer on the socket where it awaits the cell's reply. It can then miss that
+    reply, and wait out SECONDS_PER_CELL.
+    """
+
+    def sync_state(self) -> None:
+        pass
 
 
 def kernel_environment(scratch: str) -> dict[str, str]:
@@ -51,6 +63,7 @@ def run_code(code: list[NotebookNode], name: str) -> list[NotebookNode]:
         coalesce_streams=True,
         extra_arguments=["--IPKernelApp.log_level=ERROR"],
     )
+    client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = ListeningOutput
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         environment = os.environ | kernel_environment(scratch)
         try:
