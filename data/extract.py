@@ -15,6 +15,10 @@ SOURCES = {
     "prussian": ("pscl", "y year corp"),
     "bioChemists": ("pscl", "art fem mar kid5 phd ment"),
     "nitrofen": ("boot", "conc brood1 brood2 brood3 total"),
+    "possumDiv": (
+        "robustbase",
+        "Diversity Shrubs Stumps Stags Bark Habitat BAcacia eucalyptus aspect",
+    ),
     "fishing": ("COUNT", "site totabund meandepth year period sweptarea"),
     "nuts": ("COUNT", "cones ntrees dbh height cover sntrees sheight scover"),
     "prinia": ("VGAM", "length fat cap"),

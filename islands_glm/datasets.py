@@ -20,7 +20,7 @@ def load(name: str) -> pd.DataFrame:
     ----------
     name : str
         In any letter case: bioChemists, fishing, grouseticks, nitrofen, NMES1988, nuts, Owls,
-        prinia, prussian, quine, Salamanders or ships.
+        possumDiv, prinia, prussian, quine, Salamanders or ships.
 
     Returns
     -------

@@ -12,6 +12,7 @@ ROWS = {
     "prussian": 280, "nitrofen": 50, "fishing": 147, "nuts": 52, "prinia": 151, "Owls": 599,
     "Salamanders": 644, "NMES1988": 4406, "grouseticks": 403, "bioChemists": 915, "quine": 146,
     "ships": 40,
+    "possumDiv": 151,
 }  # fmt: skip
 
 
@@ -43,6 +44,7 @@ def test_each_load_is_fresh():
     ("data", "formula", "known"),
     [
         (lambda: ig.load("nitrofen"), "total ~ conc + I(conc**2)", 1.09),
+        (lambda: ig.load("possumDiv"), "Diversity ~ Habitat", 0.827),
         (lambda: ig.load("nuts").query("dbh < 0.6"), "cones ~ sntrees + sheight + scover", 13.68),
     ],
 )
