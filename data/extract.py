@@ -26,6 +26,7 @@ SOURCES = {
     "Salamanders": ("glmmTMB", "site mined cover sample DOP Wtemp DOY spp count"),
     "NMES1988": ("AER", "visits hospital health chronic age gender school income insurance"),
     "grouseticks": ("lme4", "TICKS BROOD HEIGHT YEAR LOCATION"),
+    "Insurance": ("MASS", "District Group Age Holders Claims"),
     "quine": ("MASS", "Eth Sex Age Lrn Days"),
     "ships": ("MASS", "type year period service incidents"),
 }

@@ -6,6 +6,11 @@ from .paths import DATA
 
 # Categories whose order is not alphabetical, or that look like numbers. The first is the baseline.
 LEVELS: dict[str, dict[str, list]] = {
+    "Insurance": {
+        "District": [1, 2, 3, 4],
+        "Group": ["<1l", "1-1.5l", "1.5-2l", ">2l"],
+        "Age": ["<25", "25-29", "30-35", ">35"],
+    },
     "NMES1988": {"health": ["average", "poor", "excellent"]},
     "bioChemists": {"mar": ["Single", "Married"]},
     "grouseticks": {"YEAR": [95, 96, 97]},
@@ -19,8 +24,8 @@ def load(name: str) -> pd.DataFrame:
     Parameters
     ----------
     name : str
-        In any letter case: bioChemists, fishing, grouseticks, nitrofen, NMES1988, nuts, Owls,
-        possumDiv, prinia, prussian, quine, Salamanders or ships.
+        In any letter case: bioChemists, fishing, grouseticks, Insurance, nitrofen, NMES1988,
+        nuts, Owls, possumDiv, prinia, prussian, quine, Salamanders or ships.
 
     Returns
     -------

@@ -11,7 +11,7 @@ from islands_glm.paths import DATA
 ROWS = {
     "prussian": 280, "nitrofen": 50, "fishing": 147, "nuts": 52, "prinia": 151, "Owls": 599,
     "Salamanders": 644, "NMES1988": 4406, "grouseticks": 403, "bioChemists": 915, "quine": 146,
-    "ships": 40,
+    "ships": 40, "Insurance": 64,
     "possumDiv": 151,
 }  # fmt: skip
 
@@ -50,6 +50,12 @@ def test_each_load_is_fresh():
 )
 def test_dispersion(data, formula, known):
     assert ig.check_dispersion(ig.fit(formula, data())).ratio == pytest.approx(known, abs=0.005)
+
+
+def test_insurance_deviance_is_that_of_r():
+    model = ig.fit("Claims ~ District + Group + Age", ig.load("Insurance"), exposure="Holders")
+    assert (round(model.deviance, 2), model.df_resid) == (51.42, 54)
+    assert model.params["Age[T.>35]"] < 0
 
 
 def test_fishing_period_effect():
