@@ -32,6 +32,7 @@ sphinx:
       - sphinx_copybutton
       - sphinx_exercise
       - sphinx_external_toc
+      - sphinxcontrib.bibtex
       - sphinxcontrib.katex
       - islands_glm.tools.book.extension
     include_patterns: [index.md, chapters/*.md]
@@ -42,6 +43,9 @@ sphinx:
     nb_ipywidgets_js: {}
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
+    bibtex_bibfiles: [references.bib]
+    bibtex_default_style: by_surname
+    bibtex_reference_style: round_author_year
     autodoc_typehints: none
     katex_css_path: vendor/katex/katex.css
     html_copy_source: false

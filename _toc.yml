@@ -30,6 +30,7 @@ parts:
   - caption: Appendices
     chapters:
       - file: chapters/glossary
+      - file: chapters/bibliography
       - file: chapters/other-software
       - file: chapters/python-traps
       - file: chapters/reference

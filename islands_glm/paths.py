@@ -6,3 +6,4 @@ PACKAGE = Path(__file__).resolve().parent
 BOOK = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.parent
 CHAPTERS = BOOK / "chapters"
 DATA = BOOK / "data"
+REFERENCES = BOOK / "references.bib"

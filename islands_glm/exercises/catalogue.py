@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..paths import CHAPTERS
+from .citations import plain_citations
 from .source import Exercise, Sheet, parse
 
 FOLDER = CHAPTERS / "exercises"
@@ -21,11 +22,16 @@ def chapter_numbers() -> list[int]:
     return sorted({int(path.name[:2]) for path in FOLDER.glob("[0-9][0-9]-*.md")})
 
 
+def read_source(path: Path) -> str:
+    """A file's text with its citations in words, since a handout has no list of references."""
+    return plain_citations(path.read_text(encoding="utf-8-sig"))
+
+
 def read_sheet(paths: Sequence[Path]) -> Sheet:
     """The exercises and quick questions of some files, in order."""
     sheet = Sheet([], [])
     for path in paths:
-        exercises, quick_questions = parse(path.read_text(encoding="utf-8-sig"), path.name)
+        exercises, quick_questions = parse(read_source(path), path.name)
         sheet.exercises.extend(exercises)
         sheet.quick_questions.extend(quick_questions)
     for repeated, times in Counter(exercise.id for exercise in sheet.exercises).items():

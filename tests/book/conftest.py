@@ -87,6 +87,7 @@ def book(tmp_path):
     shutil.copytree(paths.PACKAGE, root / "islands_glm")
     shutil.copytree(paths.DATA, root / "data")
     shutil.copy(paths.BOOK / "_config.yml", root)
+    shutil.copy(paths.REFERENCES, root)
     (root / "chapters").mkdir()
     for name, text in PAGES.items():
         (root / name).write_text(text, "utf-8")

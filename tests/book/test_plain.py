@@ -29,6 +29,9 @@ def test_nested_boxes_keep_their_markdown_and_code():
     [
         ("a {term}`rate ratio`", "a rate ratio"),
         ("{term}`ratios <rate ratio>`", "ratios"),
+        ("{cite:t}`long1990`", "Long (1990)"),
+        ("{cite:t}`bortkiewicz1898`", "von Bortkiewicz (1898)"),
+        ("{cite:p}`deb1997, zeileis2008`", "(Deb and Trivedi, 1997; Zeileis et al., 2008)"),
         ("[three](03-a.md#slug)", "[three](03-a.ipynb)"),
         ("[no notebook](reference.md), [above](#slug)", "no notebook, above"),
         ("[site](https://example.org/a.md)", "[site](https://example.org/a.md)"),
@@ -48,3 +51,13 @@ def test_roles_links_and_directives(myst, plain):
 def test_what_a_notebook_cannot_show_is_refused(myst):
     with pytest.raises(ValueError, match="no form in a notebook"):
         plain_markdown(myst)
+
+
+def test_an_unknown_work_is_named():
+    with pytest.raises(ValueError, match="no entry 'nobody1900'"):
+        plain_markdown("{cite:p}`long1990,nobody1900`")
+
+
+def test_the_list_of_references_is_written_out_by_surname():
+    text = plain_markdown("```{bibliography}\n:all:\n```")
+    assert text.index("Aitkin, M") < text.index("*Social Forces*") < text.index("Zeileis, A\\., K")

@@ -12,9 +12,10 @@ from typing import Literal
 from nbformat import NotebookNode
 
 from islands_glm import exercises
+from islands_glm.exercises.catalogue import read_source
 from islands_glm.tools.book.kernel import PageError, run_code
 from islands_glm.tools.book.pages import code_of, fill_in, read_page
-from islands_glm.tools.book.store import Stored, digest_files
+from islands_glm.tools.book.store import Stored, digest
 
 
 def execute(sources: list[Path], work: Path) -> dict[Path, NotebookNode]:
@@ -63,7 +64,8 @@ def _chapter_number(source: Path) -> int | None:
 
 def _digest_exercises(source: Path) -> str:
     number = _chapter_number(source)
-    return digest_files([] if number is None else exercises.source_files(number))
+    files = [] if number is None else exercises.source_files(number)
+    return digest([read_source(file) for file in files])
 
 
 def _run_all(jobs: dict[Path, tuple[list[NotebookNode], Stored]]) -> None:

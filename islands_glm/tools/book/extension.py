@@ -98,6 +98,7 @@ def _fail_on_warnings(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     """Connect the steps above to Sphinx's events."""
     app.setup_extension("islands_glm.tools.book.appearance")
+    app.setup_extension("islands_glm.tools.book.citing")
     app.setup_extension("islands_glm.tools.book.rewriting")
     book = Book()
     app.connect("builder-inited", book.start)

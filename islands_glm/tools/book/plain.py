@@ -5,6 +5,9 @@ from collections.abc import Collection
 from html import escape
 from textwrap import dedent
 
+from islands_glm.exercises.citations import plain_citations
+from islands_glm.tools.book.bibliography import reference_list
+
 DIRECTIVE = re.compile(
     r"^(?P<indent>[ ]*)(?P<fence>`{3,}|:{3,})\{(?P<name>[\w-]+)\}[ ]*(?P<title>[^\n]*)\n"
     r"(?P<options>(?:[ ]*:[\w-]+:[^\n]*\n)*)"
@@ -38,13 +41,14 @@ def plain_markdown(text: str, notebooks: Collection[str] = ()) -> str:
         page = (match["page"] or "").rpartition("/")[2]
         return f"[{match['text']}]({page}.ipynb)" if page in notebooks else match["text"]
 
-    text = _rewrite_directives(LABEL.sub("", text))
+    text = _rewrite_directives(LABEL.sub("", plain_citations(text)))
     return LINK.sub(link, ROLE.sub(_rewrite_role, text))
 
 
 def _rewrite_role(role: re.Match[str]) -> str:
     if role["name"] not in ROLES:
-        raise ValueError(f"The role {role[0]} has no form in a notebook. Use: {', '.join(ROLES)}.")
+        known = ", ".join([*ROLES, "cite:t", "cite:p"])
+        raise ValueError(f"The role {role[0]} has no form in a notebook. Use: {known}.")
     return ROLES[role["name"]].format(role["text"])
 
 
@@ -58,6 +62,8 @@ def _rewrite_directive(directive: re.Match[str]) -> str:
     if name == "glossary":
         # Terms stand at the margin and their definitions are indented.
         return re.sub(r"(?m)^ +(: )?", "", re.sub(r"(?m)^(\S.*)$", r"**\1**\n", body))
+    if name == "bibliography":
+        return reference_list()
     if name == "math":
         return f"$$\n{body}\n$$"
     if name not in BOXES:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from islands_glm.exercises.citations import plain_citations
 from islands_glm.tools.book.execution import execute
 from islands_glm.tools.book.kernel import TERMINAL_COLOUR
 from islands_glm.tools.book.site import build_site
@@ -15,8 +16,10 @@ def preview_page(book: Path, page: Path, out: Path) -> None:
     work = out.resolve() / "preview"
     source = work / "source" / "chapters" / page.name
     source.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(page, source)
-    shutil.copy(book / "_config.yml", work / "source")
+    # Alone, the page has no list of references for its citations to link to.
+    source.write_text(plain_citations(page.read_text("utf-8-sig")), "utf-8")
+    for name in ("_config.yml", "references.bib"):
+        shutil.copy(book / name, work / "source")
     (work / "source" / "_toc.yml").write_text(f"format: jb-book\nroot: chapters/{page.stem}\n")
 
     text = work / f"{page.stem}.txt"

@@ -29,7 +29,8 @@ def _digest_outline(app: Sphinx, env: Any) -> str:
         name: {slug: found[1:] for slug, found in env.metadata[name].get("myst_slugs", {}).items()}
         for name in env.found_docs
     }
-    settings = [book / "_config.yml", book / "_toc.yml", *Path(__file__).parent.rglob("*")]
+    settings = [book / name for name in ("_config.yml", "_toc.yml", "references.bib")]
+    settings += Path(__file__).parent.rglob("*")
     return digest(
         sorted(targets, key=lambda target: target[0]),  # their order in a page sets their numbers
         headings,
