@@ -29,6 +29,7 @@ SOURCES = {
     "Insurance": ("MASS", "District Group Age Holders Claims"),
     "quine": ("MASS", "Eth Sex Age Lrn Days"),
     "ships": ("MASS", "type year period service incidents"),
+    "Wells": ("carData", "switch arsenic distance education"),
 }
 
 

@@ -13,6 +13,7 @@ ROWS = {
     "Salamanders": 644, "NMES1988": 4406, "grouseticks": 403, "bioChemists": 915, "quine": 146,
     "ships": 40, "Insurance": 64,
     "possumDiv": 151,
+    "Wells": 3020,
 }  # fmt: skip
 
 
@@ -56,6 +57,12 @@ def test_insurance_deviance_is_that_of_r():
     model = ig.fit("Claims ~ District + Group + Age", ig.load("Insurance"), exposure="Holders")
     assert (round(model.deviance, 2), model.df_resid) == (51.42, 54)
     assert model.params["Age[T.>35]"] < 0
+
+
+def test_wells_agree_with_r():
+    data = ig.load("Wells").assign(moved=lambda wells: 1 * (wells["switch"] == "yes"))
+    model = smf.glm("moved ~ distance + np.log(arsenic)", data, family=sm.families.Binomial())
+    assert list(model.fit().params) == pytest.approx([0.52649008, -0.00979574, 0.87594993])
 
 
 def test_fishing_period_effect():
