@@ -5,6 +5,7 @@ from . import plots as plots
 from .analysis.checks import check_dispersion as check_dispersion
 from .analysis.checks import check_zeros as check_zeros
 from .analysis.comparison import compare as compare
+from .analysis.contrasts import contrast as contrast
 from .analysis.effects import effect as effect
 from .analysis.frequencies import count_frequencies as count_frequencies
 from .analysis.goodness import correlation as correlation
@@ -12,6 +13,7 @@ from .analysis.goodness import log_score as log_score
 from .analysis.goodness import pseudo_r2 as pseudo_r2
 from .analysis.planning import power as power
 from .analysis.residual import residuals as residuals
+from .analysis.terms import term_tests as term_tests
 from .datasets import load as load
 from .exercises.answers import answer as answer
 from .exercises.answers import exercise_data as exercise_data

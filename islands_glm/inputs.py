@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+import narwhals
 import numpy as np
 import pandas as pd
 from pandas.api import types
@@ -24,17 +25,27 @@ def check_level(level: float, name: str = "level") -> None:
 
 
 def as_table(data: Any, name: str = "data") -> pd.DataFrame:
-    """Return a DataFrame, from a DataFrame, a dict of columns, or one row as a dict or Series."""
+    """Return a DataFrame, from a data frame, a dict of columns, or one row as a dict or Series."""
     if isinstance(data, pd.Series):
         data = data.to_dict()
     if isinstance(data, Mapping):
         one_row = all(np.ndim(value) == 0 for value in data.values())
         return pd.DataFrame(dict(data), index=[0] if one_row else None)
-    if not isinstance(data, pd.DataFrame):
+    if isinstance(data, pd.DataFrame):
+        return data
+    frame = narwhals.from_native(data, eager_only=True, pass_through=True)
+    if not isinstance(frame, narwhals.DataFrame):
+        cure = " Call its .collect() first." * hasattr(data, "collect")
         raise ValueError(
-            f"{name} must be a pandas DataFrame or a dict of columns, not {type(data).__name__}."
+            f"{name} must be a pandas or polars DataFrame, or a dict of columns, not "
+            f"{type(data).__name__}.{cure}"
         )
-    return data
+    # Column by column, because polars' own to_pandas needs pyarrow.
+    table = pd.DataFrame({values.name: values.to_numpy() for values in frame.iter_columns()})
+    ordered = {
+        n: kind.categories for n, kind in frame.schema.items() if isinstance(kind, narwhals.Enum)
+    }
+    return table.astype({n: pd.CategoricalDtype(list(levels)) for n, levels in ordered.items()})
 
 
 def column(data: pd.DataFrame, name: Hashable) -> pd.Series:

@@ -19,7 +19,7 @@ from .precision import TINY, Values, chances, keep_digits, once_per_count, safe_
 
 def log_factorial(y: Values) -> Values:
     """log(y!), which is log-gamma of y + 1"""
-    return once_per_count(lambda k: gammaln(k + 1), y)
+    return once_per_count(lambda k: gammaln(np.add(k, 1.0)), y)
 
 
 def poisson_logpmf(y: Values, mu: Values) -> Values:
@@ -30,8 +30,8 @@ def poisson_logpmf(y: Values, mu: Values) -> Values:
 
 def negbin_logpmf(y: Values, mu: Values, alpha: Values) -> Values:
     """log P(y) = log C(y + r - 1, y) + r log(r / (r + mu)) + y log(mu / (r + mu))"""
-    r = 1 / np.maximum(alpha, TINY)  # r = 1 / alpha
-    log_choose = once_per_count(lambda k: gammaln(k + r) - gammaln(r) - gammaln(k + 1), y, r)
+    r = 1 / np.add(alpha, TINY)  # TINY lets alpha be 0
+    log_choose = once_per_count(lambda k: gammaln(k + r) - gammaln(r) - log_factorial(k), y, r)
     log_p = log_choose - r * np.log1p(mu / r) + xlogy(y, mu / (r + mu))
     return keep_digits(log_p, y, mu, r)
 
@@ -62,7 +62,8 @@ def hurdle_logpmf(
     return np.where(y == 0, np.log(zero), np.log(nonzero) + truncated_logpmf(y, log_p, log_p0))
 
 
-# All the counts: add up the log-probabilities and flip the sign, as in chapter 3.
+# All the counts: add up the log-probabilities and flip the sign, as in chapter 3. These are for
+# your own use, with scipy.optimize.minimize. ig.fit adds up the same terms in fitting/objective.py.
 
 
 def poisson_nll(params: ArrayLike, y: ArrayLike, X: ArrayLike, offset: ArrayLike = 0) -> float:
@@ -133,8 +134,11 @@ def _unpack(
 ) -> list[Values]:
     """Return y and the means, then the log-odds if there is a Z, then alpha if there is one."""
     X, *Z = designs = [np.asarray(matrix, dtype=float) for matrix in matrices]
-    if any(design.ndim != 2 for design in designs):
-        raise ValueError("A design matrix needs a row for each count and a column for each term.")
+    if any(design.ndim != 2 or len(design) != np.size(y) for design in designs):
+        raise ValueError(
+            "A design matrix needs a row for each count and a column for each term. The counts y "
+            "come before it."
+        )
     params, ends = np.asarray(params, dtype=float), np.cumsum([d.shape[1] for d in designs])
     if params.shape != (ends[-1] + alpha,):
         raise ValueError(

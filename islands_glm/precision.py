@@ -43,11 +43,11 @@ def chances(log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def keep_digits(textbook: Values, y: Values, mu: Values, r: Values = None) -> Values:
     """Return a Poisson (no `r`) or negative binomial log-probability, redone where inexact."""
-    inexact = y > LARGE if r is None else (y > 0) & (y + r > LARGE)
+    inexact = np.greater(y, LARGE) if r is None else np.greater(y, 0) & (y + r > LARGE)
     if isinstance(inexact, bool | np.bool_ | np.ndarray) and not np.any(inexact):
         return textbook
     # The saddle-point form of Loader (2000): Stirling's formula, with like terms collected.
-    y, r = np.maximum(y, 1), 1 / TINY if r is None else r
+    y, r = np.maximum(y, 1.0), 1 / TINY if r is None else r
     gap = (mu - y) / (1 + mu / r)
     ratio = (r + y) / (r + mu)
     half_deviance = -y * log_ratio(ratio * mu / y, gap / y) - r * log_ratio(ratio, -gap / r)
@@ -95,5 +95,5 @@ def once_per_count(function: Callable[[Values], Values], y: Values, *parameters:
     if shared and isinstance(y, np.ndarray) and y.size > TABLE_FROM and y.max() < y.size / 4:
         places = y.astype(np.intp)
         if places.min() >= 0 and np.array_equal(places, y):
-            return function(np.arange(y.max() + 1)).take(places, axis=-1)
+            return function(np.arange(y.max() + 1.0)).take(places, axis=-1)
     return function(y)

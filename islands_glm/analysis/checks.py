@@ -8,9 +8,14 @@ from ..families import Distribution
 from ..fitting.result import Fit
 from ..messages import Explained, format_p
 from .conversion import Model, as_fit
+from .groups import plausible_distributions
 from .simulation import own_stream, simulated_p_value
 
 SIGNIFICANCE = 0.05
+YES_OR_NO = (
+    "Every count is 0 or 1, so the mean settles both the spread and the number of zeros, and "
+    "there is nothing to check. For rate or risk ratios, fit a Poisson model with robust=True."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,8 +29,8 @@ class DispersionCheck(Explained):
         group with only zeros cannot vary, and do not count towards `df_resid`.
     p_value : float
         Two-sided.
-    verdict : {"overdispersed", "underdispersed", "consistent"}
-        At the 5% level.
+    verdict : {"overdispersed", "underdispersed", "consistent", "not tested"}
+        At the 5% level. An outcome of only 0 and 1 is not tested.
     """
 
     ratio: float
@@ -49,7 +54,7 @@ class ZeroCheck(Explained):
         The number of zeros in the data, and under the model.
     p_value : float
         Two-sided; NaN for truncated and hurdle models, which leave nothing to test.
-    verdict : {"too many", "too few", "consistent"}
+    verdict : {"too many", "too few", "consistent", "not tested"}
         Describes the data's zeros, at the 5% level.
     """
 
@@ -85,20 +90,26 @@ def check_dispersion(
     if fit.df_dispersion < 1:
         raise ValueError("The model has a parameter for every row, so no spread is left to check.")
     ratio = fit.dispersion
-    p_value, high = simulated_p_value(fit, _pearson_chi2, own_stream(seed))
+    if fit.sample.y.max() <= 1:
+        return DispersionCheck(
+            ratio, fit.pearson_chi2, fit.df_dispersion, np.nan, "not tested", YES_OR_NO
+        )
+    p_value, high, usual = simulated_p_value(fit, _pearson_chi2, own_stream(seed))
+    # Each group's estimated shift absorbs some of the spread.
+    usual_ratio = f"{usual / fit.df_dispersion:.2f}" if fit.group else "1"
     allowance = "a Poisson model" if fit.objective.family.quasi else "the model"
-    text = f"Dispersion {ratio:,.2f}, where about 1 is expected ({format_p(p_value)}). "
+    text = f"Dispersion {ratio:,.2f}, where about {usual_ratio} is expected ({format_p(p_value)}). "
     if p_value >= SIGNIFICANCE:
         verdict = "consistent"
         text += f"The spread of the counts is consistent with {allowance}."
-        if fit.objective.family.extra:
+        if fit.objective.family.extra and fit.objective.family.count.extra:
             text += " As alpha was fitted to that spread, look at the rootogram too."
     else:
         verdict = "overdispersed" if high else "underdispersed"
         text += f"The counts vary {'more' if high else 'less'} than {allowance} allows"
         if fit.objective.family.quasi or fit.robust:
             text += ", but this fit's standard errors already allow for that."
-        elif fit.family == "poisson":
+        elif fit.family == "poisson" and not fit.group:
             text += (
                 f", so its standard errors should be about {np.sqrt(ratio):,.2f} times as large."
             )
@@ -127,16 +138,18 @@ def check_zeros(model: Model, *, seed: int | np.random.Generator | None = 0) -> 
     """
     fit = as_fit(model)
     family = fit.objective.family
-    family.require_probabilities("expected number of zeros")
-    expected = float(fit.fitted.pmf(0).sum())
     observed = int(np.sum(fit.sample.y == 0))
+    if fit.sample.y.max() <= 1:
+        return ZeroCheck(observed, float(fit.fitted.pmf(0).sum()), np.nan, "not tested", YES_OR_NO)
+    family.require_probabilities("expected number of zeros")
+    expected = float(sum(w * each.pmf(0).sum() for w, each in plausible_distributions(fit)))
     text = f"Zeros: {observed:,} observed, {expected:,.1f} expected"
     if family.lowest_counted:
         why = "allows no zeros" if family.lowest else "fits the zeros separately"
         text += f". A {family.zeros} model {why}, so there is nothing to test."
         return ZeroCheck(observed, expected, np.nan, "consistent", text)
 
-    p_value, high = simulated_p_value(fit, _surplus_zeros, own_stream(seed), grain=1)
+    p_value, high, _ = simulated_p_value(fit, _surplus_zeros, own_stream(seed), grain=1)
     text += f" ({format_p(p_value)}). "
     if p_value >= SIGNIFICANCE:
         verdict = "consistent"

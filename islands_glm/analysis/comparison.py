@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -88,24 +89,24 @@ def compare(*models: Model, **named: Model) -> Comparison:
     ValueError
         If the fits used different rows or different counts.
     """
-    unnamed = [as_fit(model) for model in models]
-    taken = [fit.family for fit in unnamed] + list(named)
+    # Fits to one frequency table can be compared without writing its rows out.
+    frequencies = {getattr(model, "frequency", None) for model in [*models, *named.values()]}
+    convert = partial(as_fit, row_by_row=len(frequencies) > 1)
+    unnamed = [convert(model) for model in models]
+    taken = [_kind(fit) for fit in unnamed] + list(named)
     fits = {
-        fit.family if taken.count(fit.family) == 1 else f"{fit.family} ({number})": fit
+        _kind(fit) if taken.count(_kind(fit)) == 1 else f"{_kind(fit)} ({number})": fit
         for number, fit in enumerate(unnamed, start=1)
-    } | {name: as_fit(model) for name, model in named.items()}
+    } | {name: convert(model) for name, model in named.items()}
     if len(fits) < 2:
         raise ValueError("compare needs at least two models: compare(first, second).")
 
     table = pd.DataFrame(
-        [(fit.family, len(fit.names), fit.llf) for fit in fits.values()],
+        [(_kind(fit), len(fit.names), fit.llf, fit.aic, fit.bic) for fit in fits.values()],
         index=list(fits),
-        columns=["family", "parameters", "log_likelihood"],
+        columns=["family", "parameters", "log_likelihood", "aic", "bic"],
     )
-    misfit, n = -2 * table["log_likelihood"], next(iter(fits.values())).nobs
-    table["aic"] = misfit + 2 * table["parameters"]
-    table["delta_aic"] = table["aic"] - table["aic"].min()
-    table["bic"] = misfit + np.log(n) * table["parameters"]
+    table.insert(4, "delta_aic", table["aic"] - table["aic"].min())
 
     tests = []
     for smaller, larger in combinations(sorted(fits, key=lambda name: len(fits[name].names)), 2):
@@ -125,6 +126,10 @@ def compare(*models: Model, **named: Model) -> Comparison:
         )
         tests.append((smaller, larger, how is not None, *result))
     return Comparison(table, pd.DataFrame(tests, columns=TEST_COLUMNS).astype({"df": "Int64"}))
+
+
+def _kind(fit: Fit) -> str:
+    return fit.family + " mixed" * bool(fit.group)
 
 
 def _obstacle(small: Fit, large: Fit, how: Nesting | None) -> str | None:
@@ -150,9 +155,14 @@ def _obstacle(small: Fit, large: Fit, how: Nesting | None) -> str | None:
             "Robust errors allow that the model's variance is wrong, but a likelihood-ratio or F "
             "test relies on it. Read the larger model's own intervals and p-values."
         )
+    if large.peak.nll > small.peak.nll + 0.01:
+        return (
+            "The first has a zero part shaped like a step, which the second passed over as chance, "
+            "so their likelihoods are not like for like. Give both a simpler zero=."
+        )
     if how == "irregular":
         return (
-            "Taking away the zero inflation leaves several parameters on an edge or undefined, "
+            "Going from the second to the first leaves several parameters on an edge or undefined, "
             "so the likelihood ratio has no standard distribution. Go by AIC and BIC."
         )
     return None

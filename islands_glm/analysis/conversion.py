@@ -8,10 +8,10 @@ from ..fitting.result import Fit
 Model = Any
 
 
-def as_fit(model: Model) -> Fit:
-    """Return the model as a `Fit`, or raise ValueError if it cannot be one."""
+def as_fit(model: Model, *, row_by_row: bool = True) -> Fit:
+    """Return the model as a `Fit`, with a frequency table's rows written out unless not needed."""
     if isinstance(model, Fit):
-        return model
+        return model.row_by_row if row_by_row else model
     if type(model).__module__.startswith("statsmodels."):
         # Imported here because statsmodels takes seconds to load.
         from .statsmodels_results import from_statsmodels

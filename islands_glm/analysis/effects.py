@@ -24,7 +24,8 @@ def effect(
 ) -> pd.DataFrame:
     """Tabulate the predicted mean count along one predictor.
 
-    The other predictors, and the exposure, are held at their median or commonest value.
+    The other predictors, and the exposure, are held at their median or commonest value. A mixed
+    model's curve is the average over groups.
 
     Parameters
     ----------
@@ -73,13 +74,15 @@ def effect_parts(
             if name in at and np.ndim(at[name]):
                 raise ValueError(f"Give one value for {name!r}, or pass by={name!r} for several.")
             grid[name] = at[name] if name in at else _typical(inputs.column(fit.data, name))
-    return grid, fit.predict_mean(grid, level)
+    return grid, fit.predict_mean(grid, level, group="average" if fit.group else None)
 
 
 def is_category(fit: Fit, name: str) -> bool:
     """Whether the model treats a column as a set of levels."""
     declared = any(name in design.categorical for design in fit.sample.designs.values())
-    return declared or not pd.api.types.is_any_real_numeric_dtype(inputs.column(fit.data, name))
+    return declared or not pd.api.types.is_any_real_numeric_dtype(
+        inputs.column(fit.sample.data, name)
+    )
 
 
 def _steps(fit: Fit, name: str, *, curve: bool) -> Any:

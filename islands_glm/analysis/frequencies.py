@@ -5,10 +5,10 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from ..fitting.prediction import predictors_of
-from ..fitting.result import Fit
+from ..families import CountDistribution, Distribution
 from ..precision import TINY
 from .conversion import Model, as_fit
+from .groups import plausible_distributions
 
 MOST_BARS = 60
 BARS_WHEN_POOLED = 30
@@ -44,7 +44,13 @@ def count_frequencies(model: Model, *, max_count: int | None = None) -> pd.DataF
         raise ValueError(
             f"max_count must be an integer from 1 to {LONGEST_TABLE}, not {max_count!r}."
         )
-    beyond = np.concatenate([[len(fit.sample.y)], _expected_above(fit, ends), [0]])
+    beyond = np.concatenate(
+        [
+            [len(fit.sample.y)],
+            sum(w * _expected_above(each, ends) for w, each in plausible_distributions(fit)),
+            [0],
+        ]
+    )
     table = {
         "up_to": np.append(ends, np.inf),
         "observed": np.bincount(np.searchsorted(ends, fit.sample.y), minlength=len(ends) + 1),
@@ -73,10 +79,11 @@ def _default_ends(y: np.ndarray) -> np.ndarray:
     return np.arange(low // width * width, high + width, width).astype(np.int64)
 
 
-def _expected_above(fit: Fit, ends: np.ndarray) -> np.ndarray:
+def _expected_above(counts: Distribution, ends: np.ndarray) -> np.ndarray:
     # Above zero, every family is its base distribution times a weight for each row.
-    base, nonzero = fit.objective.family.base(predictors_of(fit, fit.sample.rows)), fit.fitted.sf(0)
-    if fit.nobs > ROWS_SUMMED_EXACTLY:
+    base = counts if isinstance(counts, CountDistribution) else vars(counts)["base"]
+    nonzero = counts.sf(0)
+    if nonzero.size > ROWS_SUMMED_EXACTLY:
         order = np.argsort(base.mu)
         mu, nonzero = base.mu[order], nonzero[order]
         gaps = np.diff(mu, prepend=mu[0]) / np.minimum(np.sqrt(base.variance()[order]), 2 * mu)

@@ -31,6 +31,11 @@ def pseudo_r2(model: Model) -> float:
         1 − deviance / null deviance; NaN if there is no variation to explain.
     """
     fit = as_fit(model)
+    if fit.group:
+        raise ValueError(
+            "A mixed model's shifts absorb whatever differs between groups, so its deviance does "
+            "not measure the predictors. Use ig.correlation, or compare models by AIC."
+        )
     null_deviance = _null_model(fit).unit_deviance(fit.sample.y).sum()
     if null_deviance < 1e-8:
         return np.nan
@@ -82,16 +87,20 @@ def log_score(model: Model, new: pd.DataFrame) -> float:
     float
         At most 0; −inf if a count is impossible, such as a zero under a truncated model.
     """
-    fit = as_fit(model)
+    fit = as_fit(model, row_by_row=False)
     fit.objective.family.require_probabilities("log score")
     new = inputs.as_table(new, "new")
     if new.empty:
         raise ValueError("There are no held-out rows to score.")
-    for name in [fit.response, *fit.sample.predictors, *fit.sample.offset.columns]:
+    counted = fit.sample.worked_out.variables if fit.sample.worked_out else [fit.response]
+    for name in [*counted, *fit.sample.predictors, *fit.sample.offset.columns]:
         if (missing := inputs.column(new, name).isna().to_numpy()).any():
             raise ValueError(
                 f"'{name}' is missing in held-out {name_rows(new.index[missing])}. Drop "
                 "incomplete rows before scoring any of the models."
             )
-    y = inputs.counts(inputs.column(new, fit.response))
-    return float(fit.distribution(new).logpmf(y).mean())
+    copies = inputs.counts(inputs.column(new, fit.frequency)) if fit.frequency in new else None
+    log_p = fit.distribution(new).logpmf(fit.sample.new_counts(new))
+    return float(
+        log_p.mean() if copies is None else log_p[copies > 0] @ copies[copies > 0] / copies.sum()
+    )

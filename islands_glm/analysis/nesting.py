@@ -7,36 +7,40 @@ from ..fitting.linear import ROUNDING, spans
 from ..fitting.result import Fit
 
 # How the smaller model sits in the larger: in its "interior"; with one parameter on an edge, which
-# is named, as "alpha" or "inflation"; or "irregular", with no known distribution for the ratio.
+# is named ("alpha", "sigma" or "inflation"); or "irregular", where no test is known.
 Nesting = str
 
 
 def matching_rows(first: Fit, second: Fit) -> np.ndarray | None:
     """The positions in `second` of the rows of `first`, or None if their rows or counts differ."""
-    if len(first.y) != len(second.y):
+    if first.nobs != second.nobs or len(first.sample.y) != len(second.sample.y):
         return None
-    if np.array_equal(first.y, second.y) and first.data.equals(second.data):
-        return np.arange(len(first.y))
-    names = [fit.data.columns.drop_duplicates(keep=False) for fit in (first, second)]
+    if np.array_equal(first.sample.y, second.sample.y) and first.sample.data.equals(
+        second.sample.data
+    ):
+        return np.arange(len(first.sample.y))
+    names = [fit.sample.data.columns.drop_duplicates(keep=False) for fit in (first, second)]
     shared = [name for name in names[0] if name in names[1] and name != first.response]
     prints = [_fingerprints(fit, shared) for fit in (first, second)]
     if shared and np.array_equal(np.sort(prints[0]), np.sort(prints[1])):
         # Labels break ties between rows that agree in every shared column.
-        labels = [pd.util.hash_pandas_object(f.data.index).to_numpy() for f in (first, second)]
+        labels = [
+            pd.util.hash_pandas_object(f.sample.data.index).to_numpy() for f in (first, second)
+        ]
         ours, theirs = (np.lexsort(keys) for keys in zip(labels, prints, strict=True))
         return theirs[ours.argsort()]
 
     # The columns were edited between the fits, or have other names: go by the row labels.
-    ours_index, theirs_index = first.data.index, second.data.index
+    ours_index, theirs_index = first.sample.data.index, second.sample.data.index
     from_arrays = not (first.formula and second.formula)  # statsmodels may have numbered the rows
     is_numbered = any(isinstance(index, pd.RangeIndex) for index in (ours_index, theirs_index))
     if ours_index.equals(theirs_index) or (from_arrays and is_numbered):
-        rows = np.arange(len(first.y))
+        rows = np.arange(len(first.sample.y))
     elif ours_index.is_unique and theirs_index.is_unique:
         rows = theirs_index.get_indexer(ours_index)
     else:
         return None
-    if rows.min() < 0 or not np.array_equal(first.y, second.y[rows]):
+    if rows.min() < 0 or not np.array_equal(first.sample.y, second.sample.y[rows]):
         return None
     # Renumbered rows can share labels and counts by chance, but then no column keeps its order.
     varying = [name for name in shared if np.ptp(_ranks(first, name))]
@@ -47,7 +51,7 @@ def matching_rows(first: Fit, second: Fit) -> np.ndarray | None:
 
 
 def _ranks(fit: Fit, name: str) -> np.ndarray:
-    return pd.factorize(fit.data[name], sort=True)[0]
+    return pd.factorize(fit.sample.data[name], sort=True)[0]
 
 
 def _fingerprints(fit: Fit, columns: list) -> np.ndarray:
@@ -55,7 +59,10 @@ def _fingerprints(fit: Fit, columns: list) -> np.ndarray:
         numeric = pd.api.types.is_numeric_dtype(column)
         return column.astype(float) if numeric else column.astype(str)
 
-    parts = [pd.Series(fit.sample.y, fit.data.index), *(fit.data[name] for name in columns)]
+    parts = [
+        pd.Series(fit.sample.y, fit.sample.data.index),
+        *(fit.sample.data[name] for name in columns),
+    ]
     table = pd.DataFrame({i: comparable(part).to_numpy() for i, part in enumerate(parts)})
     return pd.util.hash_pandas_object(table, index=False).to_numpy()
 
@@ -67,10 +74,15 @@ def nesting(small: Fit, large: Fit, rows: np.ndarray) -> Nesting | None:
         return None
     if simpler.count is fuller.count and simpler.held.items() >= fuller.held.items():
         regular = "interior"
-    elif simpler.count is fuller.count.at_zero and fuller.extra:
-        regular = fuller.extra[0]
+    elif simpler.count is fuller.count.at_zero and not fuller.held:
+        [regular] = fuller.count.extra
     else:
         return None
+
+    if small.sample.groups and not _same_groups(small, large, rows):
+        return None
+    if large.group and not small.group:
+        regular = "sigma" if regular == "interior" else "irregular"
 
     own, theirs = small.sample.rows, large.sample.rows
     # A change of exposure is no obstacle if the larger model can absorb it in a coefficient.
@@ -87,6 +99,13 @@ def nesting(small: Fit, large: Fit, rows: np.ndarray) -> Nesting | None:
     if fuller.zeros == "inflated":
         return "inflation" if not np.ptp(Z) and regular == "interior" else "irregular"
     return regular if _frees_every_group(Z[rows], small) else None
+
+
+def _same_groups(small: Fit, large: Fit, rows: np.ndarray) -> bool:
+    ours, theirs = small.sample.groups, large.sample.groups
+    if ours is None or theirs is None:
+        return False
+    return np.array_equal(pd.factorize(ours.codes)[0], pd.factorize(theirs.codes[rows])[0])
 
 
 def _frees_every_group(Z: np.ndarray, small: Fit) -> bool:

@@ -10,7 +10,9 @@ import pandas as pd
 from scipy import stats
 
 from .. import inputs
-from ..fitting.api import fit
+from ..fitting.result import Fit
+from ..fitting.sample import read_sample
+from ..fitting.specification import Specification, callers_names, find_family
 from ..island import simulate_island
 from ..messages import Explained
 from .detection import p_value
@@ -107,7 +109,8 @@ def power(
 
     Examples
     --------
-    >>> power(40, slope=0.002, hours=2, alpha=0.5)  # doctest: +SKIP
+    >>> power(40, slope=0.02, hours=2, alpha=0.5, simulations=20).power
+    1.0
     """
     if not isinstance(simulations, Integral) or simulations < 1:
         raise ValueError(f"simulations must be an integer, 1 or more, not {simulations!r}.")
@@ -115,17 +118,17 @@ def power(
     on_island = simulate is simulate_island
     family = family or (_island_family(settings) if on_island else "poisson")
 
-    detected, failures = 0, []
+    detected, failures, scope = 0, [], callers_names()
     for rng in np.random.default_rng(seed).spawn(simulations):
         data = simulate(n, seed=rng, **settings)
         if on_island:
             exposure = exposure or ("hours_watched" if "hours_watched" in data else None)
-            cluster = cluster or ("family" if "family" in data and not robust else None)
-        try:
-            model = fit(
-                formula, data, family, zero=zero, exposure=exposure, cluster=cluster, robust=robust
+            cluster = cluster or (
+                "family" if "family" in data and not robust and "|" not in formula else None
             )
-            found = p_value(model, term)
+        try:
+            plan = Specification(formula, find_family(family), zero, exposure, robust, cluster)
+            found = p_value(Fit(plan, read_sample(plan, data, scope)), term)
         except ValueError as error:  # A small study can lack a level, and with it the term.
             failures.append(str(error))
         else:

@@ -8,6 +8,7 @@ from scipy.special import ndtri, ndtri_exp
 
 from ..families import Distribution
 from .conversion import Model, as_fit
+from .groups import with_drawn_shifts
 from .simulation import own_stream
 
 Kind = Literal["quantile", "pearson", "deviance", "response"]
@@ -26,7 +27,8 @@ def residuals(
         Randomised quantile residuals are standard normal when the model is right, however small
         the counts. Pearson residuals are (count − mean) / standard deviation. Squared deviance
         residuals sum to the deviance. Response residuals are count − mean. As in R and
-        statsmodels, a quasi-Poisson fit's residuals are not divided by its scale.
+        statsmodels, a quasi-Poisson fit's residuals are not divided by its scale. In a mixed
+        model, each count is measured against its own group's mean.
     seed : int or numpy.random.Generator, optional
         For the random part of quantile residuals.
 
@@ -40,7 +42,7 @@ def residuals(
     if kind == "quantile":
         fit.objective.family.require_probabilities("quantile residuals")
         share = np.maximum(own_stream(seed).random(len(y)), 1e-16)
-        values = _quantile(counts, y, share)
+        values = _quantile(with_drawn_shifts(fit, own_stream(seed).spawn(1)[0]), y, share)
     elif kind == "pearson":
         values = counts.pearson_residuals(y)
     elif kind == "deviance":

@@ -1,6 +1,7 @@
 """P-values by simulation: draw samples from a fit, refit each, and see where the data stand."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from scipy import stats
@@ -26,16 +27,23 @@ def own_stream(seed: int | np.random.Generator | None) -> np.random.Generator:
 
 def simulated_p_value(
     fit: Fit, statistic: Statistic, rng: np.random.Generator, *, grain: float = 0.0
-) -> tuple[float, bool]:
+) -> tuple[float, bool, float]:
     """Two-sided p-value of a statistic, among samples simulated from the fit and refitted.
 
-    Also says whether the statistic is on the high side of those samples.
+    Also says whether the statistic is on the high side of those samples, and gives their mean.
     `grain` is the smallest step by which the statistic can move when one count changes.
     """
     observed = statistic(fit.fitted, fit.sample.y)
-    samples = int(np.clip(SIMULATED_COUNTS // fit.nobs, FEWEST_SAMPLES, MOST_SAMPLES))
-    counts = fit.fitted.sample(rng, (samples, fit.nobs)).astype(float)
-    predictors = fit.sample.rows.predictors(refit_many(fit, counts, REFIT_TOLERANCE)[0])
+    most = ENOUGH_TO_RANK if fit.group else MOST_SAMPLES
+    samples = int(np.clip(SIMULATED_COUNTS // fit.nobs, FEWEST_SAMPLES, most))
+    if fit.group:  # Each sample has new groups, whose shifts are estimated afresh.
+        counts = fit.simulate(samples, rng).astype(float)
+        refits = zip(counts, refit_many(fit, counts, REFIT_TOLERANCE)[0], strict=True)
+        each = [replace(fit.objective, y=y).predictors(coefficients) for y, coefficients in refits]
+        predictors = {part: np.array([one[part] for one in each]) for part in each[0]}
+    else:
+        counts = fit.fitted.sample(rng, (samples, fit.nobs)).astype(float)
+        predictors = fit.sample.rows.predictors(refit_many(fit, counts, REFIT_TOLERANCE)[0])
     simulated = statistic(fit.objective.family.distribution(predictors), counts)
 
     spread = np.sqrt(simulated.var(ddof=1) * (1 + 1 / samples) + grain**2 / 4)
@@ -43,7 +51,11 @@ def simulated_p_value(
     high = bool(observed > np.median(simulated))
     if samples < ENOUGH_TO_RANK:
         # With this many rows the statistic is close to normal, and a few samples suffice.
-        return float(2 * by_t), high
+        return float(2 * by_t), high, simulated.mean()
     as_extreme = min(np.sum(simulated >= observed - TIE), np.sum(simulated <= observed + TIE))
     by_rank = (as_extreme + 1) / (samples + 1)
-    return float(min(1, 2 * (by_rank if as_extreme else min(by_rank, by_t)))), high
+    return (
+        float(min(1, 2 * (by_rank if as_extreme else min(by_rank, by_t)))),
+        high,
+        simulated.mean(),
+    )

@@ -42,8 +42,12 @@ class TheirDesign(Design):
         # statsmodels builds a formula with patsy or with formulaic, whose terms are much alike.
         spec = getattr(model.data, "model_spec", None) or getattr(model.data, "design_info", None)
         self.has_formula, self.variables, levels = spec is not None, [], []
-        for term in spec.term_slices if spec else ():
-            for code in (getattr(factor, "code", None) or factor.expr for factor in term.factors):
+        self._terms = {} if spec else {frozenset([n]): (n, [i]) for i, n in enumerate(self.names)}
+        for term, place in spec.term_slices.items() if spec else ():
+            codes = [getattr(factor, "code", None) or factor.expr for factor in term.factors]
+            columns = [i for i, j in enumerate(self.kept) if place.start <= j < place.stop]
+            self._terms[frozenset(codes)] = ":".join(codes), columns
+            for code in codes:
                 values, functions = ([code], []) if code in data else names_in(code)
                 self.variables += [v for v in values if v in data and v not in self.variables]
                 levels += values * ("C" in functions)
@@ -54,6 +58,10 @@ class TheirDesign(Design):
             for name in self.variables
             if name in levels or inputs.is_categories(inputs.column(data, name))
         ]
+
+    @property
+    def term_columns(self) -> dict[frozenset[str], tuple[str, list[int]]]:
+        return self._terms
 
     def for_rows(self, columns: Columns, index: pd.Index) -> np.ndarray:
         if not self.has_formula:
@@ -78,7 +86,7 @@ def from_statsmodels(result: Any) -> Fit:
     matrices = {"count": design.matrix} | {name: np.ones((len(y), 1)) for name in family.extra}
     offsets = dict.fromkeys(matrices, np.zeros(len(y))) | {"count": offset.of(data, len(y))}
     rows, kept = Rows(matrices, offsets), np.ones(len(y), dtype=bool)
-    sample = Sample(data, kept, model.endog_names, y, rows, {"count": design}, offset)
+    sample = Sample(family, data, kept, model.endog_names, y, rows, {"count": design}, offset)
     fit = Fit(Specification(str(getattr(model, "formula", "")), family), sample)
 
     # Their parameters as ours: without the redundant columns, and with alpha on the log scale.

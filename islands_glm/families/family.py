@@ -58,8 +58,11 @@ class Family:
     def base(self, predictors: ByPart) -> CountDistribution:
         """Return the distribution before anything is done to its zeros."""
         mu = safe_exp(predictors["count"])
-        extra = {name: safe_exp(_shared(predictors[name])) for name in self.extra}
-        return self.count(mu, **extra, **self.held)
+        extra = {
+            name: safe_exp(_shared(predictors[name]))
+            for name in self.count.extra.keys() - self.held.keys()
+        }
+        return self.count(mu, **extra, **self.held)  # such as Poisson(mu)
 
     def with_zeros(self, base: CountDistribution, predictors: ByPart) -> Distribution:
         """Return `base` with this family's treatment of zeros."""
@@ -73,7 +76,11 @@ class Family:
         """Return how many more starts to try if `size` parameters are loosely determined."""
         return 4 if self.extra and np.count_nonzero(y > 1) < 8 * size else 0
 
-    def at_zero(self, name: str) -> str:
+    def caption(self, name: str) -> str:
+        """Say what an extra parameter is, for a summary."""
+        return self.count.extra[name]
+
+    def meaning_of_zero(self, name: str) -> str:
         """Say what it means when an extra parameter's estimate is 0."""
         return (
             "the counts vary no more than Poisson counts do, so this is the same fit as the "

@@ -1,6 +1,7 @@
 """`ig.fit`: from a formula and a table to a fitted model."""
 
 from collections.abc import Mapping
+from typing import Never
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..families import Family
 from .result import Fit
 from .sample import read_sample
-from .specification import Specification, callers_names, find_family
+from .specification import Specification, callers_names, find_family, refuse_other_options
 
 
 def fit(
@@ -21,15 +22,19 @@ def fit(
     robust: bool = False,
     cluster: str | None = None,
     jackknife: bool = True,
+    frequency: str | None = None,
+    **others: Never,
 ) -> Fit:
     """Fit a count regression by maximum likelihood.
 
     Parameters
     ----------
     formula
-        The count and its predictors, such as ``"catch ~ depth + site"``.
+        The count and its predictors, such as ``"catch ~ depth + site"``. One term may be a
+        random intercept, as in ``"catch ~ depth + (1 | site)"``.
     data
-        The table. Rows with a missing value in any column used are left out and counted.
+        The table, from pandas or polars. Rows with a missing value in any column used are left
+        out and counted.
     family
         One of poisson, quasipoisson, negbin, negbin1, truncated_poisson, truncated_negbin, zip,
         zinb, hurdle_poisson and hurdle_negbin.
@@ -45,6 +50,8 @@ def fit(
     jackknife
         Base robust and cluster-robust errors on leaving out one row or group at a time (HC3).
         False gives the plain sandwich (HC0) that R and statsmodels print, which runs small.
+    frequency
+        The column that says how often each row occurred. The result is that of repeating the rows.
 
     Returns
     -------
@@ -62,7 +69,10 @@ def fit(
     >>> fit("catch ~ site", data).rate_ratios().rate_ratio.round(3).to_dict()
     {'site[T.reef]': 2.0}
     """
+    refuse_other_options(others)
     family = find_family(family)
-    specification = Specification(formula, family, zero, exposure, robust, cluster, jackknife)
+    specification = Specification(
+        formula, family, zero, exposure, robust, cluster, jackknife, frequency
+    )
     sample = read_sample(specification, data, callers_names())
-    return Fit(specification, sample)
+    return Fit(specification, sample)  # This does the fitting: __init__.py maps the way.

@@ -71,7 +71,7 @@ def rows_that_vary(objective: Objective, peak: Peak) -> np.ndarray:
     """Flag all rows but those that an edge makes certain, such as a group with only zeros."""
     if not peak.at_edge:
         return np.ones(len(objective.y), dtype=bool)
-    distribution = objective.family.distribution(objective.rows.predictors(peak.coefficients))
+    distribution = objective.family.distribution(objective.predictors(peak.coefficients))
     return (distribution.variance() > np.exp(-FAR)) | ~peak.settled["count"]
 
 
@@ -106,7 +106,7 @@ def explain(objective: Objective, peak: Peak, sample: Sample) -> list[str]:
         ] or ["Where the mean is 0, always-zeros cannot be told from other zeros."]
     for name, limit in extra_limits(objective, peak).items():
         if limit == 0:
-            notes.append(f"{name} is 0: {family.at_zero(name)}")
+            notes.append(f"{name} is 0: {family.meaning_of_zero(name)}")
         elif limit == np.inf:
             notes.append(
                 f"{name} runs to infinity: the positive counts have too many ones and too long a "

@@ -14,6 +14,7 @@ from scipy import stats
 
 from .. import inputs
 from ..precision import TINY
+from .boundary import rows_that_vary
 from .linear import (
     RANK_TOLERANCE,
     stacked,
@@ -50,27 +51,44 @@ class Covariance:
         return 2 * stats.t.sf(abs(ratio), self.df)
 
 
-def sandwich(
-    objective: Objective, peak: Peak, groups: np.ndarray, jackknife: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the robust covariance's root, and the directions that rest on a single group."""
+def robust_covariance(
+    objective: Objective, peak: Peak, clusters: np.ndarray | None, jackknife: bool
+) -> Covariance:
+    """Return the sandwich covariance. Without `clusters`, each row is a group of its own."""
+    groups, copies = np.arange(len(objective.y)) if clusters is None else clusters, objective.copies
+    # With clusters, a row's copies lie in one group. Without, each is a group of its own.
+    together, apart = (1, copies) if clusters is None else (copies, 1)
     distribution = objective.family.distribution(objective.rows.predictors(peak.coefficients))
     slopes, curvatures = distribution.derivatives(objective.y)
     scores, unmeasured = np.zeros((groups.max() + 1, peak.root.shape[1])), {}
     for part, where in objective.rows.where.items():
         live = ~peak.settled[part] & (abs(slopes[part]) + abs(curvatures[part, part]) > 0)
-        X, slope = objective.rows.matrices[part][live], slopes[part][live]
-        weights = abs(curvatures[part, part][live]) + RANK_TOLERANCE * abs(slope)
+        X, slope = (
+            objective.rows.matrices[part][live],
+            (slopes[part] * together * np.sqrt(apart))[live],
+        )
+        each = abs(curvatures[part, part]) + RANK_TOLERANCE * abs(slopes[part])
+        weights, own = (each * copies)[live], (each * together)[live]
         # In these coordinates the weighted design has orthonormal columns.
         steps = weighted_directions(X, weights).standardised / np.sqrt(max(len(X), 1))
         basis, totals = X @ steps, np.zeros((len(scores), steps.shape[1]))
         np.add.at(totals, groups[live], basis * slope[:, None])
         alone = np.zeros((steps.shape[1], 0))
         if jackknife and steps.size:
-            alone = _correct_for_leverage(totals, basis * np.sqrt(weights)[:, None], groups[live])
+            alone = _correct_for_leverage(totals, basis * np.sqrt(own)[:, None], groups[live])
         scores += totals @ (basis.T * weights @ (X @ peak.root[where]))
         unmeasured[part] = without_rounding(steps @ alone, np.linalg.norm(steps, axis=1))
-    return peak.root @ triangular_factor(scores).T, stacked(unmeasured)
+    root = peak.root @ triangular_factor(scores).T
+    if clusters is not None and not jackknife:
+        count = count_clusters(objective, peak, clusters)
+        root *= np.sqrt(count / (count - 1))
+    return Covariance(root, stacked(unmeasured), "robust" if clusters is None else "clustered")
+
+
+def count_clusters(objective: Objective, peak: Peak, clusters: np.ndarray) -> int:
+    """Count the clusters that say something about the finite coefficients."""
+    settled = np.all([peak.settled[part] for part in objective.rows.where], axis=0)
+    return len(np.unique(clusters[~settled | rows_that_vary(objective, peak)]))
 
 
 def _correct_for_leverage(totals: np.ndarray, design: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -15,11 +15,13 @@ from .. import inputs
 from ..messages import listing, name_rows
 from .formulas import Terms
 from .linear import ROUNDING
+from .splines import ns
 
 MOST_COLUMNS = 2000
 BUILT_IN = ("abs", "round", "int", "float", "str", "range")
 # What R's functions are called here.
-SPELLING = {"factor": "C", "sqrt": "np.sqrt", "ln": "np.log", "ns": "cr", "s": "cr"}
+SPELLING = {"factor": "C", "sqrt": "np.sqrt", "ln": "np.log", "s": "ns", "rcs": "ns"}
+OWN_FUNCTIONS = {"ns": ns}
 Columns = dict[str, pd.Series]
 
 
@@ -33,9 +35,11 @@ def resolve_names(
             columns.append(name)
         elif name in TRANSFORMS or name in BUILT_IN:
             continue
-        elif name in scope and not _is_column_like(scope[name], len(data)):
+        elif name in scope and _can_borrow(scope[name], name in terms.called, len(data)):
             value = scope[name]
             borrowed[name] = copy.copy(value) if isinstance(value, list | np.ndarray) else value
+        elif name in OWN_FUNCTIONS:
+            continue
         elif name in terms.inner:
             columns.append(name)
         else:
@@ -44,10 +48,10 @@ def resolve_names(
     return list(dict.fromkeys(columns)), borrowed
 
 
-def _is_column_like(value: Any, rows: int) -> bool:
-    return isinstance(value, list | np.ndarray | pd.Series | pd.DataFrame) and (
-        np.shape(value)[:1] == (rows,)
-    )
+def _can_borrow(value: Any, is_called: bool, rows: int) -> bool:
+    """A function or a constant may come from the caller, but a column must be in the table."""
+    is_array = isinstance(value, list | np.ndarray | pd.Series | pd.DataFrame)
+    return callable(value) if is_called else not (is_array and np.shape(value)[:1] == (rows,))
 
 
 class Design:
@@ -67,6 +71,21 @@ class Design:
                     f"'{term}' is {state['categories'][0]!r} in every row used, so there is "
                     "nothing to compare. Take it out of the formula."
                 )
+
+    @property
+    def term_columns(self) -> dict[frozenset[str], tuple[str, list[int]]]:
+        """Each term's name and columns, under the set of its factors."""
+        return {
+            frozenset(factor.expr for factor in term.factors): (str(term), columns)
+            for term, columns in self.spec.term_indices.items()
+        }
+
+    def take(self, rows: np.ndarray) -> "Design":
+        """Return the design of the rows at these positions."""
+        taken = copy.copy(self)
+        taken.matrix = self.matrix[rows]
+        taken.table = {name: values[rows] for name, values in self.table.items()}
+        return taken
 
     def _prepare(self, values: pd.Series) -> Any:
         """Return a column as a Categorical or, safe from integer overflow, as floats."""
@@ -92,13 +111,14 @@ class Design:
 
     def _build(self, spec: Any, table: dict[str, Any], index: pd.Index) -> tuple[np.ndarray, Any]:
         frame = pd.DataFrame(table, index=pd.RangeIndex(len(index)), copy=False)
-        maker = PandasMaterializer(frame, context=self.borrowed)
+        maker = PandasMaterializer(frame, context=OWN_FUNCTIONS | self.borrowed)
         try:
             # Whatever numpy or formulaic would warn about is refused below, with the rows named.
             with warnings.catch_warnings(action="ignore"):
                 built = maker.get_model_matrix(spec, output="numpy", na_action="ignore")
             matrix = np.asarray(built.__wrapped__, dtype=float)
         except (FormulaicError, TypeError, ValueError) as error:
+            self._refuse_beyond_spline(str(error))
             raise ValueError(f"{error} {self._advice(str(error), frame)}".strip()) from None
         for term, factor in maker.factor_cache.items():
             levels = built.model_spec.encoder_state.get(term, (None, {}))[1].get("categories")
@@ -113,6 +133,17 @@ class Design:
                 "number would be. Change the term, or correct or remove those rows."
             )
         return matrix, built.model_spec
+
+    def _refuse_beyond_spline(self, error: str) -> None:
+        states = self.spec.transform_state if hasattr(self, "spec") else {}
+        for term, state in states.items() if "extend beyond" in error else ():
+            if f"`{term}`" in error and "lower_bound" in state:
+                raise ValueError(
+                    f"The spline {term} was fitted from {state['lower_bound']:g} to "
+                    f"{state['upper_bound']:g}, and the new data go outside that range, where it "
+                    "knows nothing. Keep within it, or refit with lower_bound= and upper_bound= "
+                    "in the spline's brackets."
+                ) from None
 
     def _advice(self, error: str, frame: pd.DataFrame) -> str:
         if "^" in error:

@@ -9,7 +9,7 @@ from typing import Any
 from formulaic import Formula
 from formulaic.errors import FormulaicError
 from formulaic.parser.algos.tokenize import tokenize
-from formulaic.utils.code import sanitize_variable_names
+from formulaic.utils.code import format_expr, sanitize_variable_names
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,38 @@ class Terms:
     inner: tuple[str, ...]
     called: tuple[str, ...]
     levels: tuple[str, ...]
+
+
+@lru_cache(maxsize=256)
+def split_random_intercept(text: str) -> tuple[str, str | None]:
+    """Return a formula without its term (1 | group), and the name of that group's column."""
+    try:
+        tokens = [token for token in tokenize(text) if token.kind]
+    except FormulaicError:
+        return text, None  # read_formula will say what is wrong
+    spelt = [
+        "name" if token.kind and token.kind.value == "name" else token.token for token in tokens
+    ]
+    for i in range(1, len(tokens)):
+        is_added = spelt[i - 1] in ("~", "+") and spelt[i + 5 : i + 6] in ([], ["+"], ["-"])
+        if spelt[i : i + 5] == ["(", "1", "|", "name", ")"] and is_added:
+            before, after = (
+                text[: tokens[i].source_start],
+                text[(tokens[i + 4].source_end or 0) + 1 :],
+            )
+            rest = (
+                f"{before}1" if spelt[i - 1] == "~" else before.rstrip().removesuffix("+").rstrip()
+            )
+            return rest + after, tokens[i + 3].token
+    return text, None
+
+
+def as_typed(term: str, text: str) -> str:
+    """Return a term's name with the spacing that the formula gave it, as in I(x**2)."""
+    for token in tokenize(text):
+        if token.kind and token.kind.value == "python" and "`" not in token.token:
+            term = term.replace(format_expr(token.token.strip()), token.token)
+    return term
 
 
 @lru_cache(maxsize=256)
@@ -83,8 +115,9 @@ def _refuse_other_dialects(text: str) -> None:
         depth += (token == "(") - (token == ")")
         if kind == "operator" and "|" in token:
             raise ValueError(
-                "Random effects such as (1 | group) are not fitted. Take the term out, and pass "
-                "cluster='group' for errors that allow for the grouping."
+                "The only random effect that is fitted here is one intercept, added to the count's "
+                "formula as + (1 | group). For random slopes, or for nested or crossed groups, "
+                "use R's glmmTMB or lme4, or Python's Bambi."
                 if depth
                 else "A formula here has no | part. Give the zero part its own formula, as in "
                 "ig.fit('y ~ x', data, family='zip', zero='~ z')."

@@ -1,9 +1,10 @@
 """Fit one model to many samples of counts at once, as a simulation needs to."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .linear import stacked
-from .objective import Objective
 from .optimise import minimise, newton_step
 from .peak import standardised_steps
 from .result import Fit
@@ -21,16 +22,19 @@ def refit_many(
     Each sample's walk starts at the fit, and ends within `tolerance` of its best log-likelihood.
     Unlike `Fit.with_counts`, this neither names edges nor looks for other peaks.
     """
-    family, rows = fit.objective.family, fit.sample.rows
+    rows = fit.sample.rows
     steps, start = standardised_steps(fit.objective), fit.peak.coefficients.copy()
     for part, where in rows.where.items():
         if part != "count" and fit.peak.null_space[part].size:  # Nothing walks back from an edge.
             start[where] = first_guess(fit.objective, steps)[where]
-    scaled, unscale = fit.objective.rescaled(start, steps).rows, stacked(steps)
+    scaled, unscale = fit.objective.rescaled(start, steps), stacked(steps)
     coefficients, errors = [], []
-    batches = -(-counts.size * rows.size // BATCH)
+    # A mixed model's objective takes one sample at a time.
+    batches = len(counts) if fit.group else -(-counts.size * rows.size // BATCH)
     for y in np.array_split(counts.astype(float), min(batches, len(counts))):
-        end = minimise(Objective(family, y, scaled).at, np.zeros((len(y), rows.size)), tolerance)
+        end = minimise(
+            replace(scaled, y=y[0] if len(y) == 1 else y), np.zeros((len(y), rows.size)), tolerance
+        )
         last_step = newton_step(end.gradient, end.hessian, np.ones(len(y)))[0]
         coefficients.append(start + (end.position + last_step) @ unscale.T)
         covariances = unscale @ np.linalg.pinv(end.hessian, hermitian=True) @ unscale.T

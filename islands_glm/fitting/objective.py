@@ -1,12 +1,13 @@
 """The negative log-likelihood (NLL) of some coefficients, with its slopes and curvatures.
 
 A model has a linear predictor, X @ coefficients + offset, for each of its parts. A Poisson model
-has one part, "count", whose predictor is log(mu). Others add "zero" or "alpha".
+has one part, "count", whose predictor is log(mu). Others add "zero" or "alpha". A "slope" here is
+the tilt of the NLL's ground, and not a regression's slope.
 """
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Rows:
 
     def predictors(self, coefficients: np.ndarray, rows: slice = slice(None)) -> ByPart:
         """Return each part's linear predictor."""
-        return {
+        return {  # X @ coefficients + offset, written so that it takes many sets at once
             part: np.dot(coefficients[..., self.where[part]], X[rows].T) + self.offsets[part][rows]
             for part, X in self.matrices.items()
         }
@@ -45,12 +46,21 @@ class Rows:
 class Objective:
     """What the optimiser minimises: the NLL of the counts `y`.
 
-    To fit many samples at once, `y` may have a row of counts for each.
+    To fit many samples at once, `y` may have a row of counts for each. In a frequency table, each
+    row stands for `frequency` rows like it.
     """
 
     family: Family
     y: np.ndarray
     rows: Rows
+    frequency: np.ndarray | None = None
+    # A score is a long sum, and may be out by this share of itself.
+    accuracy: ClassVar[float] = 1e-11
+
+    @cached_property
+    def copies(self) -> np.ndarray:
+        """How many rows each row stands for."""
+        return np.ones(self.y.shape[-1]) if self.frequency is None else self.frequency
 
     def at(self, coefficients: np.ndarray, samples: np.ndarray) -> Point:
         """Score each row of `coefficients`, on its own one of the `samples` if there are many."""
@@ -65,15 +75,17 @@ class Objective:
             block = slice(first, first + BLOCK)
             y, X = counts[..., block], {part: M[block] for part, M in self.rows.matrices.items()}
 
+            # For a Poisson model this is Poisson(mu), in families/poisson.py.
             distribution = self.family.distribution(self.rows.predictors(coefficients, block))
-            nll -= distribution.log_probability(y).sum(axis=-1)
+            nll -= distribution.log_probability(y) @ self.copies[block]
 
             # Each row's slopes concern its own predictors. X passes them on to the coefficients.
             slopes, curvatures = distribution.derivatives(y)
+            WX = X if self.frequency is None else {p: X[p] * self.copies[block, None] for p in X}
             for part in X:
-                gradient[:, where[part]] -= slopes[part] @ X[part]
+                gradient[:, where[part]] -= slopes[part] @ WX[part]
             for a, b in (pair for pair in curvatures if X.keys() >= set(pair)):
-                hessian[:, where[a], where[b]] -= (X[a].T * curvatures[a, b][:, None, :]) @ X[b]
+                hessian[:, where[a], where[b]] -= (WX[a].T * curvatures[a, b][:, None, :]) @ X[b]
                 hessian[:, where[b], where[a]] = hessian[:, where[a], where[b]].mT
         return Point(coefficients, nll, gradient, hessian)
 
@@ -89,8 +101,15 @@ class Objective:
         }
         return replace(self, rows=Rows(matrices, self.rows.offsets))
 
+    def predictors(self, coefficients: np.ndarray) -> ByPart:
+        """Return the fitted rows' linear predictors."""
+        return self.rows.predictors(coefficients)
+
     def sensitivity(self, coefficients: np.ndarray) -> ByPart:
         """Return how much each row's log-probability responds to each of its predictors."""
         distribution = self.family.distribution(self.rows.predictors(coefficients))
         slopes, curvatures = distribution.derivatives(self.y)
-        return {part: abs(slopes[part]) + abs(curvatures[part, part]) for part in self.rows.where}
+        return {
+            part: self.copies * (abs(slopes[part]) + abs(curvatures[part, part]))
+            for part in self.rows.where
+        }

@@ -5,8 +5,7 @@ works out where the bottom of that bowl lies, goes there, and repeats. A step th
 worse is taken back and tried shorter.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,8 +14,6 @@ TOLERANCE = 1e-12
 MOST_STEPS = 50
 # How far the first step may go in any direction, in standardised coefficients.
 FIRST_REACH = 2.0
-# A score is a long sum, and may be out by this share of itself.
-SCORE_ROUNDING = 1e-11
 # Relative curvatures below this are lost in rounding.
 LEAST_CURVATURE = 1e-14
 
@@ -30,19 +27,21 @@ class Point(NamedTuple):
     hessian: np.ndarray
 
 
-def minimise(
-    score: Callable[[np.ndarray, np.ndarray], Point],
-    starts: np.ndarray,
-    tolerance: float = TOLERANCE,
-) -> Point:
-    """Walk downhill from each row of `starts`, and return where the walks end.
+class Landscape(Protocol):
+    """Something to minimise, whose scores may be out by the share `accuracy` of themselves."""
 
-    `score` takes some positions, and the numbers of the searches that they belong to.
-    """
+    accuracy: ClassVar[float]
+
+    def at(self, positions: np.ndarray, samples: np.ndarray, /) -> Point:
+        """Score some positions, given the numbers of the searches that they belong to."""
+
+
+def minimise(objective: Landscape, starts: np.ndarray, tolerance: float = TOLERANCE) -> Point:
+    """Walk downhill from each row of `starts`, and return where the walks end."""
     searches = np.arange(len(starts))
     reach = np.full(len(starts), FIRST_REACH)
     with np.errstate(all="ignore"):
-        here = _finite(score(starts.copy(), searches))
+        here = _finite(objective.at(starts.copy(), searches))
         for _ in range(MOST_STEPS):
             step, gain = newton_step(
                 here.gradient[searches], here.hessian[searches], reach[searches]
@@ -50,8 +49,8 @@ def minimise(
             searches, step = searches[gain > tolerance], step[gain > tolerance]
             if not searches.size:
                 break
-            there = _finite(score(here.position[searches] + step, searches))
-            better = there.nll < here.nll[searches] + SCORE_ROUNDING * (1 + abs(there.nll))
+            there = _finite(objective.at(here.position[searches] + step, searches))
+            better = there.nll < here.nll[searches] + objective.accuracy * (1 + abs(there.nll))
             for current, tried in zip(here, there, strict=True):
                 current[searches[better]] = tried[better]
             length = np.minimum(np.linalg.norm(step, axis=1), reach[searches])

@@ -7,7 +7,7 @@ are, and the walk goes on in the others.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,6 +44,8 @@ class Peak:
     root: np.ndarray
     null_space: ByPart
     settled: ByPart
+    # How much higher the log-likelihood is at a chance step that was passed over.
+    passed_over: float = 0.0
 
     @property
     def at_edge(self) -> bool:
@@ -55,11 +57,12 @@ def find_peak(objective: Objective, steps: ByPart | None = None) -> Peak:
     """Return the best peak. `steps` are each part's standardised directions, if already known."""
     steps = steps or standardised_steps(objective)
     first = starts.first_guess(objective, steps)
-    peaks = []
+    peaks, lowest_seen = [], np.inf
     with suppress(ConvergenceError):
         peaks.append(walk_to_peak(objective, first, steps))
     if not peaks or starts.may_have_rivals(objective, peaks[0].root, peaks[0].at_edge):
-        for promise, start in starts.multistart(objective, first, steps):
+        rivals, lowest_seen = starts.multistart(objective, first, steps)
+        for promise, start in rivals:
             if any(_rank(objective, peak) < promise + starts.WORTHWHILE for peak in peaks):
                 break
             with suppress(ConvergenceError):
@@ -70,7 +73,10 @@ def find_peak(objective: Objective, steps: ByPart | None = None) -> Peak:
             "report. The data may say too little for this model: try fewer terms (for a zero "
             "part, zero='~ 1') or a simpler family, and look for extreme values."
         )
-    return peaks[0] if len(peaks) == 1 else min(peaks, key=lambda peak: _rank(objective, peak))
+    if lowest_seen == np.inf:
+        return peaks[0]
+    best = min(peaks, key=lambda peak: _rank(objective, peak))
+    return replace(best, passed_over=max(best.nll - min(lowest_seen, peaks[0].nll), 0))
 
 
 def walk_to_peak(objective: Objective, coefficients: np.ndarray, steps: ByPart) -> Peak:
@@ -79,13 +85,15 @@ def walk_to_peak(objective: Objective, coefficients: np.ndarray, steps: ByPart) 
     settled = {part: np.zeros(len(objective.y), dtype=bool) for part in steps}
     for _ in range(MOST_WALKS):
         scaled, unscale = objective.rescaled(coefficients, steps), stacked(steps)
-        end = minimise(scaled.at, np.zeros((1, scaled.rows.size)))
+        # In the rescaled objective, 0 stands for the coefficients that we have so far.
+        end = minimise(scaled, np.zeros((1, scaled.rows.size)))
         [last_step], [gain] = newton_step(end.gradient, end.hessian, np.ones(1))
         coefficients = coefficients + unscale @ (end.position[0] + last_step)
 
         curvatures, axes = principal_axes(end.hessian[0])
         if np.all(abs(last_step) < SHORT_STEP) and np.all(curvatures > CLEAR_CURVATURE):
-            # The more sharply the valley curves, the smaller the standard errors.
+            # As in chapter 3, a standard error is 1 / sqrt(curvature). That holds along each axis
+            # of the valley, and `root` says how much each axis's error moves each coefficient.
             root = unscale @ axes / np.sqrt(curvatures)
             peak = Peak(float(end.nll[0] - gain), coefficients, root, null_space, settled)
             return _with_typical_rates(objective, peak) if peak.at_edge else peak

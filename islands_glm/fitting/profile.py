@@ -50,7 +50,7 @@ class Profile:
         for start, direction in self.starts:
             origin = start + direction * (value - self.weights @ start) / (self.weights @ direction)
             held = self.objective.rescaled(origin, self.free)
-            end = minimise(held.at, np.zeros((1, held.rows.size)), REFIT_TOLERANCE)
+            end = minimise(held, np.zeros((1, held.rows.size)), REFIT_TOLERANCE)
             best = min(best, end.nll[0])
         return min(np.sqrt(2 * max(best - self.peak.nll, 0)), HOPELESS)
 

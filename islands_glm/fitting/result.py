@@ -1,7 +1,7 @@
 """The fitted model that `ig.fit` returns."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 
 from .. import inputs
 from ..families import Distribution
-from ..messages import suggest
 from . import boundary, inference, prediction
-from .covariance import Covariance, sandwich
+from .covariance import Covariance, count_clusters, robust_covariance
 from .linear import directions
+from .mixed import MixedObjective, find_mixed_peak
 from .objective import Objective
 from .peak import find_peak
 from .sample import Sample, read_counts, read_sample
-from .specification import Specification, callers_names, find_family
+from .specification import Specification, callers_names, find_family, refuse_other_options
 from .summary import Summary, summarise
 
 
@@ -28,12 +28,18 @@ class Fit:
     Where a method takes `new`, that is a table with the model's predictors and exposure. It
     defaults to the fitted rows, and a row with a missing value gives NaN.
 
+    In a mixed model, `group` says which group to predict for: "seen" is each row's own, with its
+    estimated shift; "typical" has a shift of 0; "average" is a new group picked at random. The
+    default is "seen" if the rows name their groups, and otherwise "average".
+
     Attributes
     ----------
-    family, formula, exposure, cluster, jackknife
+    family, formula, exposure, cluster, jackknife, frequency
         As given to `ig.fit`.
     zero : str or None
         The formula of the zero part, if the model has one.
+    group : str or None
+        The column of the random intercept, if the model has one.
     response : str
         The name of the count.
     nobs, n_dropped : int
@@ -52,15 +58,22 @@ class Fit:
     """
 
     def __init__(self, specification: Specification, sample: Sample) -> None:
-        family = specification.family
-        self.specification, self.sample = specification, sample
-        self.objective = Objective(family, sample.y, sample.rows)
-        self.peak = find_peak(self.objective, sample.steps)
+        self.specification, self.sample, family = specification, sample, sample.family
+        self.objective = Objective(family, sample.y, sample.rows, sample.frequency)
+        if sample.groups is None:
+            self.peak = find_peak(self.objective, sample.steps)
+        else:
+            mixed = MixedObjective(**vars(self.objective), groups=sample.groups)
+            self.objective, self.peak = find_mixed_peak(mixed)
 
         self.family, self.formula, self.zero = family.name, specification.formula, sample.zero
         self.exposure, self.cluster = specification.exposure, specification.cluster
         self.response, self.jackknife = sample.response, specification.jackknife
-        self.nobs, self.n_dropped = len(sample.y), len(sample.source) - len(sample.y)
+        self.frequency, self.group = (
+            specification.frequency,
+            sample.groups.name if sample.groups else None,
+        )
+        self.nobs, self.n_dropped = int(self.objective.copies.sum()), sample.n_dropped
         self.names, self.parts = _name_parameters(self.objective, sample)
         self.at_edge = boundary.at_edge(self.objective, self.peak)
         self.boundary = self.names[self.at_edge].tolist()
@@ -69,7 +82,11 @@ class Fit:
         self.aic = -2 * self.llf + 2 * len(self.names)
         self.bic = -2 * self.llf + float(np.log(self.nobs)) * len(self.names)
         self.scale = self.dispersion if family.quasi else 1.0
-        self.n_clusters = None if sample.clusters is None else self._count_clusters(sample.clusters)
+        self.n_clusters = (
+            None
+            if sample.clusters is None
+            else count_clusters(self.objective, self.peak, sample.clusters)
+        )
         self.covariance = self._choose_covariance()
 
     def _choose_covariance(self) -> Covariance:
@@ -79,33 +96,22 @@ class Fit:
                 f"The model fits '{self.response}' exactly, leaving nothing to estimate the "
                 "quasi-Poisson scale from. Use fewer terms."
             )
-        df = clusters - 1 if clusters else self.df_dispersion if quasi else np.inf
-        if not (clusters or self.specification.robust):
-            return Covariance(self.peak.root * np.sqrt(self.scale), self.peak.root[:, :0], df=df)
-        groups = np.arange(self.nobs) if self.sample.clusters is None else self.sample.clusters
-        root, unmeasured = sandwich(self.objective, self.peak, groups, self.jackknife)
-        if clusters and not self.jackknife:
-            root *= np.sqrt(clusters / (clusters - 1))
-        return Covariance(root, unmeasured, "clustered" if clusters else "robust", df)
-
-    def _count_clusters(self, clusters: np.ndarray) -> int:
-        """Count the clusters that say something about the finite coefficients."""
-        informative = ~np.all([self.peak.settled[part] for part in self.sample.designs], axis=0)
-        count = len(
-            np.unique(clusters[informative | boundary.rows_that_vary(self.objective, self.peak)])
-        )
-        if count < 2:
+        if clusters is not None and clusters < 2:
             raise ValueError(
                 f"'{self.cluster}' has only one group with data to fit, and cluster-robust errors "
                 "compare groups. Leave out cluster=."
             )
-        return count
+        df = clusters - 1 if clusters else self.df_dispersion if quasi else np.inf
+        if not (clusters or self.specification.robust):
+            return Covariance(self.peak.root * np.sqrt(self.scale), self.peak.root[:, :0], df=df)
+        robust = robust_covariance(self.objective, self.peak, self.sample.clusters, self.jackknife)
+        return replace(robust, df=df)
 
     # The estimates
 
     @property
     def params(self) -> pd.Series:
-        """The estimates: the count part's, then the zero part's, then alpha."""
+        """The estimates: the count part's, then the zero part's or sigma, then alpha."""
         values = self.peak.coefficients.copy()
         values[self._is_logged] = np.exp(values[self._is_logged])
         for name, limit in boundary.extra_limits(self.objective, self.peak).items():
@@ -115,7 +121,8 @@ class Fit:
     @property
     def bse(self) -> pd.Series:
         """The standard errors; NaN for a parameter in `boundary`."""
-        return pd.Series(np.hypot.reduce(self._params_root, axis=1), self.names)
+        # A parameter's variance is the sum of the squares in its row of the root: see peak.py.
+        return pd.Series(np.sqrt(np.sum(self._params_root**2, axis=1)), self.names)
 
     @property
     def tvalues(self) -> pd.Series:
@@ -208,6 +215,26 @@ class Fit:
             raise ValueError(f"{caution} To see them anyway, refit with zero={self.zero!r}.")
         return inference.ratios(self, "zero", "odds_ratio", level, method, per or {})
 
+    def group_shifts(self) -> pd.DataFrame:
+        """Return what a mixed model adds to each group's log mean.
+
+        The columns are shift (the most likely value, shrunk towards 0), std_err (its doubt, with
+        the coefficients taken as known), rate_ratio (against a typical group) and rows.
+        """
+        if not isinstance(self.objective, MixedObjective):
+            raise ValueError(
+                "The model has no groups. Add a term such as (1 | site) to its formula."
+            )
+        groups, (z, spread, _) = self.objective.groups, prediction.shifts_of(self)
+        sigma = self.params["sigma"]
+        columns = {
+            "shift": sigma * z + 0.0,
+            "std_err": sigma * spread,
+            "rate_ratio": np.exp(sigma * z),
+        }
+        columns["rows"] = groups.total(self.objective.copies).astype(np.int64)
+        return pd.DataFrame(columns, pd.Index(groups.labels, name=groups.name))
+
     def summary(self, level: float = 0.95) -> Summary:
         """Return the table of estimates, which shows as HTML in a notebook and prints as text."""
         return summarise(self, level)
@@ -217,12 +244,12 @@ class Fit:
     @property
     def y(self) -> np.ndarray:
         """The counts that were fitted."""
-        return self.sample.y.astype(np.int64)
+        return self.row_by_row.sample.y.astype(np.int64)
 
     @property
     def data(self) -> pd.DataFrame:
         """The rows that were fitted, with their original index."""
-        return self.sample.data
+        return self.row_by_row.sample.data
 
     @property
     def fittedvalues(self) -> pd.Series:
@@ -232,12 +259,12 @@ class Fit:
     @cached_property
     def deviance(self) -> float:
         """Twice the log-likelihood lost against a perfect fit, with alpha held at its estimate."""
-        return float(self.fitted.unit_deviance(self.sample.y).sum())
+        return float(self.fitted.unit_deviance(self.sample.y) @ self.objective.copies)
 
     @cached_property
     def pearson_chi2(self) -> float:
         """The sum of the squared Pearson residuals (for quasi-Poisson, before scaling)."""
-        return float(np.sum(self.fitted.pearson_residuals(self.sample.y) ** 2))
+        return float(self.fitted.pearson_residuals(self.sample.y) ** 2 @ self.objective.copies)
 
     @cached_property
     def df_dispersion(self) -> int:
@@ -246,7 +273,9 @@ class Fit:
         if varies.all():
             return self.df_resid
         designs = [design.matrix[varies] for design in self.sample.designs.values()]
-        return int(varies.sum()) - sum(directions(X).standardised.shape[1] for X in designs)
+        return int(varies @ self.objective.copies) - sum(
+            directions(X).standardised.shape[1] for X in designs
+        )
 
     @property
     def dispersion(self) -> float:
@@ -255,66 +284,82 @@ class Fit:
 
     def design_matrices(self) -> tuple[pd.DataFrame, pd.DataFrame | None]:
         """Return the design matrices of the count part and of the zero part, if there is one."""
+        sample = self.row_by_row.sample
         frames = {
-            part: pd.DataFrame(design.matrix, self.sample.index, design.names, copy=True)
-            for part, design in self.sample.designs.items()
+            part: pd.DataFrame(design.matrix, sample.index, design.names, copy=True)
+            for part, design in sample.designs.items()
         }
         return frames["count"], frames.get("zero")
 
     # Predictions
 
-    def predict(self, new: pd.DataFrame | None = None) -> pd.Series:
+    def predict(self, new: pd.DataFrame | None = None, *, group: str | None = None) -> pd.Series:
         """Return each row's mean count, allowing for exposure, truncation and the zero part."""
-        rows, index = prediction.rows_of(self, new)
-        return pd.Series(prediction.distribution(self, rows).mean(), index, name=self.response)
+        target = prediction.target(self, new, group)
+        return pd.Series(
+            prediction.distribution(self, target).mean(), target.index, name=self.response
+        )
 
-    def distribution(self, new: pd.DataFrame | None = None) -> Distribution:
+    def distribution(
+        self, new: pd.DataFrame | None = None, *, group: str | None = None
+    ) -> Distribution:
         """Return the fitted distribution, with one set of parameters a row."""
         self.objective.family.require_probabilities("counts to predict or simulate")
-        return prediction.distribution(self, prediction.rows_of(self, new)[0])
+        return prediction.distribution(self, prediction.target(self, new, group))
 
-    def predict_mean(self, new: pd.DataFrame | None = None, level: float = 0.95) -> pd.DataFrame:
+    def predict_mean(
+        self, new: pd.DataFrame | None = None, level: float = 0.95, *, group: str | None = None
+    ) -> pd.DataFrame:
         """Return the columns mean, lower and upper: the mean count with its confidence band.
 
         The band is a Wald interval for the log of the mean. For a row whose mean is fitted at an
         edge, such as one in a group with only zeros, it comes from the profile likelihood. That
         is done for up to five distinct such rows a call; with more, their open limit is NaN.
         """
-        return prediction.confidence_band(self, *prediction.rows_of(self, new), level)
+        return prediction.confidence_band(self, prediction.target(self, new, group), level)
 
-    def predict_count(self, new: pd.DataFrame | None = None, level: float = 0.95) -> pd.DataFrame:
+    def predict_count(
+        self, new: pd.DataFrame | None = None, level: float = 0.95, *, group: str | None = None
+    ) -> pd.DataFrame:
         """Return the columns mean, lower and upper: where one new count is likely to fall.
 
         The interval allows for the count's own randomness and for the error in the count part's
         fitted rate. Counts are whole numbers, so it tends to cover more than `level`.
         """
-        return prediction.prediction_band(self, *prediction.rows_of(self, new), level)
+        return prediction.prediction_band(self, prediction.target(self, new, group), level)
 
     def predict_probabilities(
-        self, new: pd.DataFrame | None = None, counts: Iterable[int] | None = None
+        self,
+        new: pd.DataFrame | None = None,
+        counts: Iterable[int] | None = None,
+        *,
+        group: str | None = None,
     ) -> pd.DataFrame:
         """Return the probability of each count, one column a count.
 
         By default `counts` runs from 0 to the largest count that was fitted.
         """
-        return prediction.probabilities(self, *prediction.rows_of(self, new), counts)
+        return prediction.probabilities(self, prediction.target(self, new, group), counts)
 
     def simulate(
         self,
         n: int = 1,
         seed: int | np.random.Generator | None = None,
         new: pd.DataFrame | None = None,
+        *,
+        group: str | None = None,
     ) -> np.ndarray:
-        """Return `n` sets of counts drawn from the fit, as an array of shape (n, rows)."""
-        return prediction.simulate(self, *prediction.rows_of(self, new), n, seed)
+        """Return `n` sets of counts drawn from the fit, as an array of shape (n, rows).
+
+        By default, a mixed model draws a new shift for each group in each set.
+        """
+        return prediction.simulate(self, new, group, n, seed)
 
     # Fitting again
 
     def refit(self, **changes: Any) -> "Fit":
         """Repeat the call to `ig.fit` with some changes, as in ``refit(family="zip")``."""
-        known = ["data", *(field.name for field in fields(Specification))]
-        if unknown := [name for name in changes if name not in known]:
-            raise ValueError(f"ig.fit has no argument '{unknown[0]}'. {suggest(unknown[0], known)}")
+        refuse_other_options(changes)
         data = changes.pop("data", self.sample.source)
         changes["family"] = family = find_family(changes.get("family", self.specification.family))
         if not family.zero_prefix:
@@ -334,13 +379,17 @@ class Fit:
                 f"y needs one count for each of the {self.nobs:,} fitted rows; its shape is "
                 f"{np.shape(y)}."
             )
-        sample = self.sample
+        sample = self.row_by_row.sample
         values = pd.Series(np.asarray(y), sample.index, name=self.response)
         counts = read_counts(values, self.objective.family)
         source, column = sample.source.copy(deep=False), np.full(len(sample.source), np.nan)
         column[sample.kept] = counts
         source[self.response] = column.astype(np.int64) if sample.kept.all() else column
-        return Fit(self.specification, replace(sample, y=counts, source=source))
+        specification = self.row_by_row.specification
+        if sample.worked_out:  # The new counts are now a column, under the response's name.
+            formula = f"`{self.response}` ~{self.formula.split('~', 1)[1]}"
+            specification = replace(specification, formula=formula)
+        return Fit(specification, replace(sample, y=counts, source=source, worked_out=None))
 
     def __repr__(self) -> str:
         title = self.objective.family.title
@@ -354,7 +403,19 @@ class Fit:
 
         :meta private:
         """
-        return prediction.distribution(self, self.sample.rows)
+        return prediction.distribution(self, prediction.own_rows(self))
+
+    @property
+    def row_by_row(self) -> "Fit":
+        """This fit, with the rows of a frequency table written out.
+
+        :meta private:
+        """
+        return self if self.frequency is None else self._repeated
+
+    @cached_property
+    def _repeated(self) -> "Fit":
+        return Fit(replace(self.specification, frequency=None), self.sample.repeated())
 
     @cached_property
     def limits(self) -> np.ndarray:

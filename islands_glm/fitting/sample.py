@@ -1,7 +1,7 @@
 """The rows that a model is fitted to: checked, complete, and turned into arrays."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +10,23 @@ import pandas as pd
 
 from .. import inputs
 from ..families.family import ByPart, Family
+from ..families.mixed import MixedFamily
 from ..messages import listing, name_rows, suggest
 from .design import MOST_COLUMNS, Columns, Design, resolve_names
-from .formulas import Terms, backtick_advice, read_formula, read_zero_formula
+from .formulas import (
+    Terms,
+    backtick_advice,
+    read_formula,
+    read_zero_formula,
+    split_random_intercept,
+)
 from .linear import directions, spans
+from .mixed import Groups
 from .objective import Rows
 from .specification import Specification
+
+# A frequency table is written out row by row only for what needs that, and up to this size.
+MOST_REPEATED_ROWS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,7 @@ class Offset:
 class Sample:
     """Everything that was read from the user's table, `source`, of which some rows were `kept`."""
 
+    family: Family
     source: pd.DataFrame
     kept: np.ndarray
     response: str
@@ -50,8 +62,12 @@ class Sample:
     designs: dict[str, Design]
     offset: Offset
     steps: ByPart | None = None  # each part's standardised directions
+    worked_out: Design | None = None  # of a response such as I(a + b)
     zero: str | None = None  # the zero part's formula
     clusters: np.ndarray | None = None
+    groups: Groups | None = None  # of a random intercept
+    frequency: np.ndarray | None = None
+    n_dropped: int = 0
     missing: dict[str, int] = field(default_factory=dict)
     borrowed: dict[str, Any] = field(default_factory=dict)  # the caller's functions and constants
 
@@ -69,6 +85,36 @@ class Sample:
     def predictors(self) -> list[str]:
         """The columns that the formulas read."""
         return list(dict.fromkeys(n for design in self.designs.values() for n in design.variables))
+
+    def repeated(self) -> "Sample":
+        """Return a frequency table's sample with each row written out as often as it occurred."""
+        rows = _each_copy(self.frequency, "Residuals, checks and plots need each row written out")
+        designs = {part: design.take(rows) for part, design in self.designs.items()}
+        matrices, offsets = (
+            {p: v[rows] for p, v in by.items()} for by in (self.rows.matrices, self.rows.offsets)
+        )
+        groups = self.groups and Groups(
+            self.groups.name, self.groups.codes[rows], self.groups.labels
+        )
+        return replace(
+            self,
+            source=self.data.iloc[rows],
+            kept=np.ones(len(rows), dtype=bool),
+            y=self.y[rows],
+            rows=Rows(matrices, offsets),
+            designs=designs,
+            clusters=None if self.clusters is None else self.clusters[rows],
+            groups=groups,
+            frequency=None,
+        )
+
+    def new_counts(self, new: pd.DataFrame) -> np.ndarray:
+        """Return the response of new rows."""
+        if self.worked_out is None:
+            return inputs.counts(inputs.column(new, self.response))
+        columns = {name: inputs.column(new, name) for name in self.worked_out.variables}
+        values = self.worked_out.for_rows(columns, new.index)[:, 0]
+        return inputs.counts(pd.Series(values, new.index, name=self.response))
 
     def new_rows(self, new: pd.DataFrame) -> Rows:
         """Return the matrices for new data. A row with a missing value is all NaN."""
@@ -96,14 +142,19 @@ def read_sample(specification: Specification, table: Any, scope: Mapping[str, An
     """Check the data, leave out incomplete rows from every part at once, and build the arrays."""
     family, zero, exposure = specification.family, specification.zero, specification.exposure
     data = inputs.as_table(table).copy()  # so that later changes to the table cannot reach the fit
-    named = exposure, specification.cluster
+    formula, group = split_random_intercept(specification.formula)
+    cluster, frequency = specification.cluster, specification.frequency
+    named = exposure, cluster, group, frequency
     others = tuple(name for name in data.columns if isinstance(name, str) and name not in named)
-    response, predictors = read_formula(specification.formula, others)
+    response, predictors = read_formula(formula, others)
     others = tuple(name for name in others if name not in response.bare)
     sides = [response, predictors, *([] if zero is None else [read_zero_formula(zero, others)])]
 
     used, borrowed = _find_columns(sides, data, scope, f"{specification.formula} {zero}")
-    columns, kept, missing = _complete_rows(data, [*used, *named])
+    if frequency is not None and frequency in [*used, *named[:-1]]:
+        raise ValueError(f"'{frequency}' is the frequency, so it can have no other role.")
+    columns, kept, missing = _complete_rows(data, [*used, *named], frequency)
+    copies = None if frequency is None else inputs.counts(columns[frequency])
     if not kept.any():
         gaps = listing(f"'{name}' is missing in {n:,}" for name, n in missing.items())
         cure = f": {gaps}. Fill in or leave out the emptiest column" if gaps else ""
@@ -112,12 +163,20 @@ def read_sample(specification: Specification, table: Any, scope: Mapping[str, An
 
     def design(terms: Terms) -> Design:
         own = {name: columns[name] for name in columns if name in terms.bare + terms.inner}
-        return Design(terms, own, borrowed, index)
+        if copies is None or (
+            set(terms.inner) <= set(terms.levels) and terms.called in ((), ("C",))
+        ):
+            return Design(terms, own, borrowed, index)
+        # A term such as center(x) or a spline depends on how often each value occurs.
+        rows = _each_copy(copies, f"'{terms.formula}' has terms to work out from all the rows")
+        whole = Design(
+            terms, {n: values.iloc[rows] for n, values in own.items()}, borrowed, index[rows]
+        )
+        return whole.take(np.searchsorted(rows, np.arange(len(index))))
 
     name = response.bare[0] if response.bare else str(response.formula)
-    y = read_counts(
-        columns[name] if response.bare else _worked_out(design(response), index), family
-    )
+    worked_out = None if response.bare else design(response)
+    y = read_counts(_worked_out(worked_out, index) if worked_out else columns[name], family)
     for terms in sides[1:]:
         _refuse_stray_text(terms, columns, data)
     offset = Offset(() if exposure is None else (exposure,))
@@ -133,7 +192,11 @@ def read_sample(specification: Specification, table: Any, scope: Mapping[str, An
         if varies and not spans(designs["count"].matrix, log_exposure):
             zero += f" + {log_term(str(exposure))}"
             designs["zero"] = design(read_zero_formula(zero, others))
-    _refuse_too_many(designs, family, len(y))
+    groups = (
+        None if group is None else _read_groups(columns[group], specification, designs["count"])
+    )
+    family = family if group is None else MixedFamily.of(family)
+    _refuse_too_many(designs, family, len(y) if copies is None else int(copies.sum()))
 
     matrices = {part: made.matrix for part, made in designs.items()}
     steps = {"count": _standardise(designs["count"], "formula")}
@@ -145,11 +208,60 @@ def read_sample(specification: Specification, table: Any, scope: Mapping[str, An
     for part in family.extra:  # such as alpha, which is an intercept that all rows share
         matrices[part], steps[part] = np.ones((len(y), 1)), np.ones((1, 1))
     offsets = dict.fromkeys(matrices, np.zeros(len(y))) | {"count": log_exposure}
-    clusters = None if named[1] is None else pd.factorize(columns[named[1]])[0]
-    rows = Rows(matrices, offsets)
     return Sample(
-        data, kept, name, y, rows, designs, offset, steps, zero, clusters, missing, borrowed
+        family=family,
+        source=data,
+        kept=kept,
+        response=name,
+        y=y,
+        rows=Rows(matrices, offsets),
+        designs=designs,
+        offset=offset,
+        steps=steps,
+        worked_out=worked_out,
+        zero=zero,
+        clusters=None if cluster is None else pd.factorize(columns[cluster])[0],
+        groups=groups,
+        frequency=copies,
+        n_dropped=int(_copies(data, frequency)[~kept].sum()),
+        missing=missing,
+        borrowed=borrowed,
     )
+
+
+def _read_groups(column: pd.Series, specification: Specification, design: Design) -> Groups:
+    name, (codes, labels) = str(column.name), pd.factorize(column, sort=True)
+    if specification.robust or specification.cluster:
+        raise ValueError(
+            f"(1 | {name}) already allows for the groups, so leave out robust= and cluster=. "
+            "For a second grouping, use R's glmmTMB or lme4, or Python's Bambi."
+        )
+    if len(labels) <= len(design.names) and spans(design.matrix, np.eye(len(labels))[codes]):
+        raise ValueError(
+            f"The other terms already give each of the {len(labels)} groups of '{name}' a mean of "
+            f"its own, which leaves nothing for (1 | {name}) to measure. Take one or the other out."
+        )
+    return Groups(name, codes, np.asarray(labels))
+
+
+def _copies(data: pd.DataFrame, frequency: str | None) -> np.ndarray:
+    """Return how many rows each row of a table stands for; 1 where that is missing."""
+    copies = np.ones(len(data))
+    if frequency is not None:
+        column = inputs.column(data, frequency)
+        copies[column.notna()] = inputs.counts(column.dropna())
+    return copies
+
+
+def _each_copy(frequency: Any, reason: str) -> np.ndarray:
+    """Return each row's position, as often as it occurred."""
+    if frequency.sum() > MOST_REPEATED_ROWS:
+        raise ValueError(
+            f"{reason}, and the table stands for {frequency.sum():,.0f}; the limit is "
+            f"{MOST_REPEATED_ROWS:,}. Estimates, intervals, contrasts, tests and predictions for "
+            "new rows have no such limit if the formula names only plain columns."
+        )
+    return np.repeat(np.arange(len(frequency)), frequency.astype(np.int64))
 
 
 def log_term(column: str) -> str:
@@ -198,19 +310,20 @@ def _worked_out(response: Design, index: pd.Index) -> pd.Series:
 
 
 def _complete_rows(
-    data: pd.DataFrame, names: Iterable[Hashable]
+    data: pd.DataFrame, names: Iterable[Hashable], frequency: str | None = None
 ) -> tuple[Columns, np.ndarray, dict[str, int]]:
     """Return the named columns without incomplete rows, the rows kept, and each column's gaps."""
     columns: dict[Any, pd.Series] = {
         name: inputs.column(data, name) for name in dict.fromkeys(names) if name is not None
     }
-    kept, missing = np.ones(len(data), dtype=bool), {}
+    copies, missing = _copies(data, frequency), {}
+    kept = copies > 0
     for name, values in columns.items():
         gaps = np.asarray(values.array.isna())
         if gaps.any():
             kept &= ~gaps
-            missing[name] = int(gaps.sum())
-    if missing:
+            missing[name] = int(copies[gaps].sum())
+    if not kept.all():
         columns = {name: values[kept] for name, values in columns.items()}
     return columns, kept, missing
 
@@ -266,5 +379,6 @@ def _standardise(design: Design, where: str) -> np.ndarray:
         fault = "can be worked out from " + listing(f"'{design.names[i]}'" for i in tied)
     raise ValueError(
         f"'{name}' {fault}, so its effect cannot be estimated. Take it out of the {where} or "
-        "merge levels. For powers of a number far from 0, use poly(x, 2) or center(x)."
+        "merge levels. For powers of a number far from 0, use poly(x, 2) or center(x). "
+        "For a natural spline beside an intercept, use ns(x, 3)."
     )

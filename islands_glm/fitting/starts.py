@@ -50,7 +50,7 @@ def _from_least_squares(objective: Objective, steps: ByPart) -> np.ndarray:
 def _from_some_rows(objective: Objective, steps: ByPart) -> np.ndarray | None:
     """Return the fit to a sample of a large table's rows, which saves steps on all of them."""
     rows, n = objective.rows, len(objective.y)
-    if n < 8 * SAMPLED_ROWS:
+    if n < 8 * SAMPLED_ROWS or type(objective) is not Objective or objective.frequency is not None:
         return None
     some = np.random.default_rng(0).integers(n, size=SAMPLED_ROWS)
     matrices = {part: X[some] for part, X in rows.matrices.items()}
@@ -59,7 +59,7 @@ def _from_some_rows(objective: Objective, steps: ByPart) -> np.ndarray | None:
     with suppress(np.linalg.LinAlgError):  # a rare group may be missing from the sample
         first = _from_least_squares(sample, steps)
         scaled = sample.rescaled(first, steps)
-        end = minimise(scaled.at, np.zeros((1, scaled.rows.size)), WORTHWHILE)
+        end = minimise(scaled, np.zeros((1, scaled.rows.size)), WORTHWHILE)
         if np.linalg.eigvalsh(end.hessian).min() > 1 / LOOSE**2:
             return first + stacked(steps) @ end.position[0]
     return None
@@ -78,8 +78,11 @@ def may_have_rivals(objective: Objective, root: np.ndarray, at_edge: bool) -> bo
 
 def multistart(
     objective: Objective, first: np.ndarray, steps: ByPart
-) -> list[tuple[float, np.ndarray]]:
-    """Walk roughly downhill from scattered starts; return the scores and ends, best first."""
+) -> tuple[list[tuple[float, np.ndarray]], float]:
+    """Walk roughly downhill from scattered starts.
+
+    Return the penalised scores with their ends, best first, and the lowest NLL that was met.
+    """
     family, scaled = objective.family, objective.rescaled(first, steps)
     many, where = family.other_starts(objective.y, len(first)) or 4, scaled.rows.where
     positions = np.zeros((many, scaled.rows.size))
@@ -91,11 +94,11 @@ def multistart(
         # Half of the starts also tilt the zero part. The seed is fixed, so fits are repeatable.
         tilted = positions[many // 2 :, where["zero"]]
         tilted += np.random.default_rng(0).normal(0, 2, tilted.shape)
-    ends = minimise(scaled.at, positions, WORTHWHILE)
+    ends = minimise(scaled, positions, WORTHWHILE)
 
     moves = ends.position @ stacked(steps).T
     scores = ends.nll + step_penalty(objective, first + moves)
-    return [(scores[i], first + moves[i]) for i in np.argsort(scores)]
+    return [(scores[i], first + moves[i]) for i in np.argsort(scores)], ends.nll.min()
 
 
 def step_penalty(objective: Objective, coefficients: np.ndarray) -> np.ndarray | float:

@@ -132,11 +132,12 @@ def _caption(fit: "Fit", part: str) -> str:
     if part == "zero":
         return f"Zero part: log-odds of {family.zero_event}"
     if part != "count":
-        return family.count.extra[part]
+        return family.caption(part)
     if fit.exposure is not None:
         return f"Count part: log of the rate per unit of {fit.exposure}"
     is_plain = family.zeros == "plain"
-    return "Coefficients: log of the mean count" if is_plain else "Count part: log of the rate"
+    mean = "a typical group's mean count" if fit.group else "the mean count"
+    return f"Coefficients: log of {mean}" if is_plain else "Count part: log of the rate"
 
 
 def _facts(fit: "Fit") -> dict[str, str]:
@@ -149,9 +150,11 @@ def _facts(fit: "Fit") -> dict[str, str]:
     else:
         facts["Log-likelihood"] = f"{fit.llf:.2f}"
         facts["AIC, BIC"] = f"{fit.aic:.2f}, {fit.bic:.2f}"
-    if fit.objective.family.zeros == "plain":
+    if fit.sample.groups:
+        facts["Groups"] = f"{len(fit.sample.groups.labels):,} of {fit.group}"
+    elif fit.objective.family.zeros == "plain":
         facts["Deviance"] = f"{fit.deviance:.2f} on {fit.df_resid:,} degrees of freedom"
-    if fit.df_dispersion > 0:
+    if fit.df_dispersion > 0 and not fit.group:
         facts["Pearson / df"] = f"{fit.dispersion:.2f}"
     errors = (
         "scaled by the square root of the scale"
@@ -177,6 +180,17 @@ def _notes(fit: "Fit") -> list[str]:
             "a standard error has no meaning. The other estimates stand."
             + " For one-sided limits, use conf_int(method='profile')."
             * (not fit.robust)
+        )
+    if fit.sample.groups and len(fit.sample.groups.labels) < 20:
+        notes.append(
+            "With so few groups sigma is poorly known, and the intervals of predictors that "
+            "differ mainly between groups are too short."
+        )
+    if fit.peak.passed_over > 0.1:
+        notes.append(
+            "A zero part shaped like a step has a log-likelihood higher by about "
+            f"{fit.peak.passed_over:.1f}. Chance often gives that much, so it was passed over. "
+            "The data say little about the zero part: a simpler zero= may serve better."
         )
     if caution := exposure_caution(fit):
         notes.append(caution)

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,3 +30,9 @@ def survey():
         return data[y > 0] if family.startswith("truncated") else data
 
     return make
+
+
+@pytest.fixture(scope="session")
+def from_r():
+    """R's answers: see questions.R."""
+    return json.loads(Path(__file__).with_name("questions.json").read_text("utf-8"))

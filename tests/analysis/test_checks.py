@@ -26,6 +26,7 @@ def test_p_values_are_uniform_under_the_right_model(
     ]
     for check in (ig.check_dispersion, ig.check_zeros):
         p_values = np.array([check(fit, seed=seed).p_value for seed, fit in enumerate(fits)])
+        p_values = p_values[[fit.y.max() > 1 for fit in fits]]
         assert np.sum(p_values < 0.05) <= 7
         assert stats.kstest(p_values, "uniform").pvalue > 0.005
 
@@ -74,6 +75,13 @@ def test_groups_of_only_zeros_do_not_hide_overdispersion(survey):
     rest = ig.fit("y ~ x", data[data.g == "a"], exposure="hours")
     assert whole.ratio == pytest.approx(rest.pearson_chi2 / rest.df_resid)
     assert whole.verdict == "overdispersed"
+
+
+def test_a_yes_or_no_outcome_has_no_spread_or_zeros_to_judge(survey):
+    model = ig.fit("y ~ x", survey().assign(y=lambda d: d.y > 2), exposure="hours")
+    for check in (ig.check_dispersion(model), ig.check_zeros(model)):
+        assert check.verdict == "not tested" and np.isnan(check.p_value)
+        assert "robust=True" in str(check)
 
 
 def test_counts_in_the_millions(survey):

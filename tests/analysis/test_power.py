@@ -49,6 +49,15 @@ def test_island_analysis_allows_for_the_trouble():
     assert ig.power(**troubles, family="poisson").power > 0.2
 
 
+def test_the_formula_may_use_the_callers_functions():
+    def twice(values):
+        return 2 * values
+
+    plan = {"simulate": two_groups, "simulations": 20}
+    own = ig.power(40, formula="y ~ twice(treated)", term="twice(treated)", **plan)
+    assert own.power == ig.power(40, **TWO_GROUPS, **plan).power
+
+
 def test_failed_studies_are_counted_as_misses_and_reported():
     found = ig.power(10, simulate=two_groups, control=0.05, ratio=1, simulations=100, **TWO_GROUPS)
     assert found.failed == pytest.approx(100 * np.exp(-0.5), abs=15)  # no count at all

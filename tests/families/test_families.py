@@ -160,6 +160,14 @@ def test_only_counts_have_probability(kind):
     assert_allclose(family.cdf([-1, 2.5, np.inf]), [0, family.cdf(2), 1])
 
 
+def test_the_formulas_take_counts_however_they_are_stored():
+    for y in ([3, 255], np.array([3, 255], dtype=np.uint8)):
+        assert_allclose(likelihoods.poisson_logpmf(y, 9), stats.poisson.logpmf([3, 255], 9))
+        assert_allclose(likelihoods.negbin_logpmf(y, 9, 1), stats.nbinom.logpmf([3, 255], 1, 0.1))
+    with pytest.raises(ValueError, match="a row for each count"):
+        likelihoods.poisson_nll([0], [1], np.ones((2, 1)))
+
+
 def test_impossible_parameters_are_refused():
     with pytest.raises(ValueError, match="mu must be 0 or more"):
         Poisson([1, -1])

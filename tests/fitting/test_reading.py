@@ -141,6 +141,14 @@ def test_a_hurdle_says_when_watching_cannot_be_told_from_the_group():
     assert model.refit(data=watched(0).assign(**{"watch time": 2})).zero == "~ long"
 
 
+def test_a_response_that_is_worked_out_can_be_replaced_and_scored(survey):
+    data = survey().assign(more=2)
+    model = ig.fit("I(y + more) ~ x", data)
+    other = model.with_counts(model.y[::-1])
+    assert_allclose(other.refit().params, other.params)
+    assert ig.log_score(model, data) == pytest.approx(model.llf / model.nobs)
+
+
 def test_with_counts_is_the_fit_of_those_counts(survey, family):
     data = survey(family)
     data.loc[4, "x"] = np.nan

@@ -11,7 +11,15 @@ import islands_glm as ig
     ("formula", "message"),
     [
         ("y ~ x | g", "zero="),
-        ("y ~ x + (1 | g)", "cluster="),
+        ("y ~ x + (x | g)", "random slopes.*glmmTMB"),
+        ("y ~ x + (1 + x | g)", "random slopes"),
+        ("y ~ (1 | g) + (1 | h)", "crossed groups"),
+        ("y ~ x + (1 | g/h)", "nested"),
+        ("y ~ x * (1 | g)", "one intercept"),
+        ("y ~ g + (1 | g)", "nothing for"),
+        ("y ~ x + (1 | site)", "no column 'site'"),
+        ("y ~ cr(x, 3)", r"use ns\(x, 3\)"),
+        ("y ~ ns(x)", "whole number of columns"),
         ("y ~ x + offset(np.log(hours))", "exposure="),
         ("y ~ x + x**2", r"I\(x\*\*2\)"),
         ("y ~ x^2", r"I\(x\*\*2\)"),
@@ -90,6 +98,11 @@ def test_column(survey, name, values, message):
         ({"exposure": np.ones(300)}, "name of one column"),
         ({"cluster": "place"}, "only one group"),
         ({"robust": "g"}, "cluster="),
+        ({"weights": "hours"}, "frequency='column'.*exposure='column'"),
+        ({"offset": np.zeros(300)}, "exposure='column'"),
+        ({"clusters": "g"}, "Did you mean 'cluster'"),
+        ({"frequency": "hours"}, "'hours' is not a whole number"),
+        ({"frequency": "y"}, "no other role"),
     ],
 )
 def test_option(survey, options, message):
