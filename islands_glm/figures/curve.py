@@ -35,6 +35,12 @@ def coefficient_sliders(b0: float, b1: float) -> dict[str, Slider]:
     }
 
 
+def best_fit_button(island: pd.DataFrame | None) -> dict[str, dict[str, float]]:
+    """The best curve that the sliders can show, so that their numbers give the readouts."""
+    b0, b1 = best_curve(island)
+    return {"Best fit": {"b0": round(b0, 2), "b1": round(b1, 4)}}
+
+
 def curve_panel(hormone: np.ndarray, hunts: np.ndarray, b0: Any, b1: Any, title: str) -> Panel:
     """The animals, and the mean curve that an intercept and a slope give."""
     grid = hormone_grid(hormone)

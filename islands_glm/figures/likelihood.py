@@ -35,7 +35,7 @@ from .common import (
     hormone_axis,
     hormone_grid,
 )
-from .curve import best_curve, coefficient_sliders, curve_panel
+from .curve import best_curve, best_fit_button, coefficient_sliders, curve_panel
 
 SCORE = "Score (NLL)"
 
@@ -47,7 +47,7 @@ class _Landscape:
         self.hormone, self.hunts = hormone_and_hunts(island)
         self.best = best_curve(island)
         self.lowest = self.nll(*self.best)
-        self.best_button = {"Best fit": {"b0": self.best[0], "b1": self.best[1]}}
+        self.best_button = best_fit_button(island)
 
     def penalties(self, b0: Any, b1: Any) -> Any:
         return -Poisson(np.exp(b0 + b1 * self.hormone)).logpmf(self.hunts)

@@ -28,7 +28,15 @@ from .common import (
     hormone_grid,
     normal_density,
 )
-from .curve import best_curve, coefficient_sliders, curve_panel, log_line, log_panel, logged_animals
+from .curve import (
+    best_curve,
+    best_fit_button,
+    coefficient_sliders,
+    curve_panel,
+    log_line,
+    log_panel,
+    logged_animals,
+)
 
 
 def intercept_and_slope(island: pd.DataFrame | None = None) -> LiveFigure:
@@ -50,7 +58,7 @@ def intercept_and_slope(island: pd.DataFrame | None = None) -> LiveFigure:
     return LiveFigure(
         draw,
         coefficient_sliders(1.0, 0.003),
-        presets={"Best fit": dict(zip(("b0", "b1"), best_curve(island), strict=True))},
+        presets=best_fit_button(island),
         title="A straight line on the log scale is a curve on the count scale",
         description=(
             "Two plots of hunts against hormone change. On the log scale the model is a straight "

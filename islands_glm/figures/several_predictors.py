@@ -103,10 +103,11 @@ def group_curves() -> LiveFigure:
             return Panel(hormone_axis(grid), up, marks, title=title, drag=Drag(x="x"))
 
         females, males = np.exp(log_means(x))
+        top = np.maximum(40, 1.1 * males)  # the axis grows to hold the males' dot
         return Scene(
             [
                 panel("Log scale", Axis("Log of the mean", -2.5, 4.8), lambda logs: logs),
-                panel("Count scale", hunts_axis(40), np.exp),
+                panel("Count scale", hunts_axis(top), np.exp),
             ],
             [
                 Readout("Male minus female", "{:+.1f} hunts", males - females),
@@ -222,5 +223,54 @@ def sex_surface(island: pd.DataFrame | None = None) -> LiveFigure:
             "Mean hunts over hormone change and sex. All the animals lie in two slices, female and "
             "male, each with its own curve. Seen from the front, the slices overlap into an "
             "ordinary plot with two curves."
+        ),
+    )
+
+
+def interaction_surface() -> LiveFigure:
+    """The plane over hormone change and body mass, twisted by their product."""
+    hormone, mass = np.meshgrid(np.linspace(-150, 150, 13), np.linspace(8, 16, 9))
+    hormone_edge = Axis("Hormone change", -150, 150, ticks=HORMONE_EDGE.ticks)
+    mass_edge = Axis("Body mass (kg)", 8, 16, ticks={9: "9", 15: "15"})
+    heights = {
+        True: Axis("Log of the mean", -1.5, 4, ticks={0: "0", 2: "2", 4: "4"}),
+        False: Axis("Mean hunts", 0, 50, ticks={25: "25", 50: "50"}),
+    }
+    edges: dict[int, dict[str, Any]] = {
+        0: {"role": "group_a", "label": "At 8 kg"},
+        -1: {"role": "group_b", "label": "At 16 kg", "dash": "dashed"},
+    }
+
+    def draw(interaction: Any, turn: Any, tilt: Any, log: bool) -> Scene:
+        slopes = TRUTH.slope + interaction * (mass - 12)
+        log_means = TRUTH.intercept + slopes * hormone - 0.12 * (mass - 12)
+        table = Turntable(hormone_edge, mass_edge, heights[log], turn, tilt)
+        x, y = table.project(hormone, mass, log_means if log else np.exp(log_means))
+        marks = [
+            Line(x[1:-1], y[1:-1], width=1, label="Mean"),
+            Line(x.T, y.T, width=1),
+            *(Line(x[row], y[row], width=3.5, **style) for row, style in edges.items()),
+        ]
+        light, heavy = np.exp(100 * slopes[0, 0]), np.exp(100 * slopes[-1, 0])
+        ratios = [
+            Readout("Ratio per 100 at 8 kg", "{:.2f}", light, role="group_a"),
+            Readout("Ratio per 100 at 16 kg", "{:.2f}", heavy, role="group_b"),
+        ]
+        return Scene([table.panel(marks)], ratios)
+
+    return LiveFigure(
+        draw,
+        {
+            "interaction": Slider("Interaction, b₃", -0.0015, 0.0015, value=0, step=0.0001),
+            **view_sliders(),
+            "log": Choice("Scale", {"Log": True, "Count": False}),
+        },
+        presets={"From the front": {"turn": 0, "tilt": 0}},
+        title="An interaction twists the plane: drag to turn it",
+        description=(
+            "A wire surface of the mean over hormone change and body mass. With no interaction it "
+            "is a flat plane on the log scale, and its edges at 8 and 16 kilograms are parallel. "
+            "An interaction twists it: each wire stays straight, but the hormone's slope, and so "
+            "its rate ratio, changes steadily from the lightest animals to the heaviest."
         ),
     )
