@@ -3,6 +3,7 @@ root: index
 parts:
   - chapters:
       - file: chapters/preface
+      - file: chapters/primer-logs
   - caption: The Poisson model
     numbered: 1
     chapters:
@@ -19,6 +20,11 @@ parts:
       - file: chapters/08-overdispersion
       - file: chapters/09-negative-binomial
       - file: chapters/10-missing-zeros
+  # A part is numbered as a whole, so the primer stands in one of its own.
+  - chapters:
+      - file: chapters/primer-logistic
+  - numbered: 1
+    chapters:
       - file: chapters/11-extra-zeros
   - caption: In the field
     numbered: 1

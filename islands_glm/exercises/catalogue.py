@@ -1,6 +1,7 @@
 """Find exercises: the book's own, and an instructor's private ones."""
 
 import difflib
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,16 +11,24 @@ from .citations import plain_citations
 from .source import Exercise, Sheet, parse
 
 FOLDER = CHAPTERS / "exercises"
+# A chapter goes by its number, and a primer by its name: primer-logs.md is "logs".
+Chapter = int | str
 
 
-def source_files(number: int) -> list[Path]:
+def chapter_of(path: Path) -> Chapter | None:
+    """The chapter that a page or an exercise file belongs to, or None for any other page."""
+    named = re.match(r"(\d+)-|primer-([a-z]+)$", path.stem)
+    return (named[2] or int(named[1])) if named else None
+
+
+def source_files(chapter: Chapter) -> list[Path]:
     """The files that a chapter's exercises come from."""
-    return sorted(FOLDER.glob(f"{number:02d}-*.md"))
+    return sorted(path for path in FOLDER.glob("*.md") if chapter_of(path) == chapter)
 
 
-def chapter_numbers() -> list[int]:
-    """The chapters that have exercises."""
-    return sorted({int(path.name[:2]) for path in FOLDER.glob("[0-9][0-9]-*.md")})
+def all_chapters() -> list[Chapter]:
+    """The chapters that have exercises, in order, and then the primers."""
+    return list(dict.fromkeys(filter(None, map(chapter_of, sorted(FOLDER.glob("*.md"))))))
 
 
 def read_source(path: Path) -> str:
@@ -40,19 +49,19 @@ def read_sheet(paths: Sequence[Path]) -> Sheet:
     return sheet
 
 
-def chapter_sheet(number: int) -> Sheet:
+def chapter_sheet(chapter: Chapter) -> Sheet:
     """A chapter's exercises and quick questions."""
-    if not source_files(number):
-        numbers = ", ".join(map(str, chapter_numbers()))
-        raise ValueError(f"There are no exercises for chapter {number}. Choose from {numbers}.")
-    return read_sheet(source_files(number))
+    if not source_files(chapter):
+        known = ", ".join(map(str, all_chapters()))
+        raise ValueError(f"There are no exercises for chapter {chapter}. Choose from {known}.")
+    return read_sheet(source_files(chapter))
 
 
 def find(exercise_id: str, private: Sequence[Exercise] = ()) -> Exercise:
-    """The exercise with this id. The book's ids start with their chapter's number."""
-    chapter = exercise_id.partition("-")[0]
-    numbers = [int(chapter)] if chapter.isdecimal() else chapter_numbers()
-    built_in = read_sheet([path for number in numbers for path in source_files(number)])
+    """The exercise with this id. The book's ids start with their chapter's number or name."""
+    chapters = all_chapters()
+    own = [chapter for chapter in chapters if exercise_id.startswith(f"{chapter}-")]
+    built_in = read_sheet([path for chapter in own or chapters for path in source_files(chapter)])
     known = {exercise.id: exercise for exercise in [*built_in.exercises, *private]}
     if exercise_id not in known:
         nearest = difflib.get_close_matches(exercise_id, known, n=1)
@@ -63,10 +72,12 @@ def find(exercise_id: str, private: Sequence[Exercise] = ()) -> Exercise:
     return known[exercise_id]
 
 
-def select(chapters: Sequence[int], ids: Sequence[str], files: Sequence[Path]) -> list[Exercise]:
+def select(
+    chapters: Sequence[Chapter], ids: Sequence[str], files: Sequence[Path]
+) -> list[Exercise]:
     """Whole chapters, then single exercises, then the private files of which none was named."""
     private = read_sheet(files).exercises
-    chosen = [exercise for number in chapters for exercise in chapter_sheet(number).exercises]
+    chosen = [exercise for chapter in chapters for exercise in chapter_sheet(chapter).exercises]
     if clash := {exercise.id for exercise in chosen} & {exercise.id for exercise in private}:
         raise ValueError(f"The book has an exercise {min(clash)} too. Give yours another id.")
     chosen += [find(exercise_id, private) for exercise_id in ids]

@@ -21,11 +21,11 @@ class Cell(NamedTuple):
         return "markdown" if self.role in ("text", "written") else "code"
 
 
-def practice_cells(version: Version, chapter: int, number: int) -> list[Cell]:
+def practice_cells(version: Version, title: str, number: int) -> list[Cell]:
     """The exercise in a chapter's notebook, with a live check and the solution folded."""
     worked = [f"```python\n{b.text}\n```" if b.is_code else b.text for b in version.solution]
     solution = _folded("Solution", "\n\n".join([*worked, *closing_words(version)]))
-    heading = f"### Exercise {chapter}.{number}: {version.exercise.title}"
+    heading = f"### {title}: {version.exercise.title}"
     return [
         Cell("text", f"{heading}\n\n{statement(version)}"),
         Cell("data", _data_code(version, number, practice_data(version))),

@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from . import quick
-from .catalogue import read_sheet, source_files
+from .catalogue import Chapter, read_sheet, source_files
 from .cells import closing_words, practice_cells, practice_data, statement
 from .source import Question
 from .versions import IMPORTS, Version, make_version
@@ -23,13 +23,15 @@ NOTEBOOK_ADVICE = (
 )
 
 
-def chapter_cells(number: int, target: Literal["book", "notebook"] = "book") -> list[NotebookNode]:
+def chapter_cells(
+    chapter: Chapter, target: Literal["book", "notebook"] = "book"
+) -> list[NotebookNode]:
     """The cells to append to a chapter.
 
     Parameters
     ----------
-    number : int
-        The chapter. One without exercises has no cells.
+    chapter : int or str
+        A chapter's number or a primer's name. One without exercises has no cells.
     target : {"book", "notebook"}
         The book gets sphinx-exercise's directives and solutions that run. A notebook gets
         plain Markdown, cells to work in and live checks.
@@ -40,19 +42,21 @@ def chapter_cells(number: int, target: Literal["book", "notebook"] = "book") -> 
     """
     if target not in ("book", "notebook"):
         raise ValueError(f"The target is 'book' or 'notebook', not {target!r}.")
-    exercises, quick_questions = read_sheet(source_files(number))
+    exercises, quick_questions = read_sheet(source_files(chapter))
     cells = _quick_cells(quick_questions, target) if quick_questions else []
     if exercises:
         advice = BOOK_ADVICE if target == "book" else NOTEBOOK_ADVICE
         cells.append(new_markdown_cell(f"## Exercises\n\n{advice}"))
         if target == "book":
             cells.append(new_code_cell(IMPORTS))
+    numbered = isinstance(chapter, int)
     for place, exercise in enumerate(exercises, start=1):
         version = make_version(exercise)
         if target == "book":
-            cells += _book_cells(version)
+            cells += _book_cells(version, numbered)
         else:
-            for cell in practice_cells(version, number, place):
+            title = f"Exercise {chapter}.{place}" if numbered else "Exercise"
+            for cell in practice_cells(version, title, place):
                 make = new_code_cell if cell.cell_type == "code" else new_markdown_cell
                 cells.append(make(cell.source))
     for place, node in enumerate(cells):
@@ -69,10 +73,11 @@ def _quick_cells(questions: list[Question], target: str) -> list[NotebookNode]:
     return [new_markdown_cell(text) for text in ["## Quick questions", *texts]]
 
 
-def _book_cells(version: Version) -> list[NotebookNode]:
+def _book_cells(version: Version, numbered: bool) -> list[NotebookNode]:
     exercise = version.exercise
     label = f"exercise-{exercise.id}"
-    opening = f"```{{exercise-start}} {exercise.title}\n:label: {label}\n```"
+    options = f":label: {label}" + ("" if numbered else "\n:nonumber:")
+    opening = f"```{{exercise-start}} {exercise.title}\n{options}\n```"
     cells = [new_markdown_cell(f"{opening}\n\n{statement(version)}")]
     if version.data:
         cells.append(new_code_cell(practice_data(version)))

@@ -27,11 +27,11 @@ def labelled_cells(source):
         for line, cell in zip(page.metadata.source_map, page.cells, strict=True)
         if cell.cell_type == "code"
     }
-    chapter = int(source.stem[:2]) if source.stem[0].isdigit() else None
+    chapter = catalogue.chapter_of(source)
     exercises = catalogue.chapter_sheet(chapter).exercises if chapter else []
     for number, exercise in enumerate(exercises, start=1):
         code = {
-            cell.role: cell.source for cell in practice_cells(make_version(exercise), 0, number)
+            cell.role: cell.source for cell in practice_cells(make_version(exercise), "", number)
         }
         solution = [block.text for block in exercise.solution if block.is_code]
         working = "\n".join([code["data"], code["work"], *solution])

@@ -9,12 +9,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from islands_glm import paths
+from islands_glm.exercises.catalogue import chapter_of
 from islands_glm.tools.book.execution import read_pages
 from islands_glm.tools.book.pages import code_of, list_pages
 from islands_glm.tools.book.store import work_folder
 
 SOURCES = list_pages(paths.BOOK)
-CHAPTERS = [source.stem for source in SOURCES if source.stem[0].isdigit()]
+CHAPTERS = [source.stem for source in SOURCES if chapter_of(source)]
 
 
 @cache
@@ -69,7 +70,8 @@ def test_pictures_have_alt_text_of_their_own(site):
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_a_chapter_has_its_number_and_a_clean_notebook(site, name):
     page = parsed(site / "chapters" / f"{name}.html")
-    assert int(page.select_one("h1 .section-number").text) == int(name[:2])
+    numbers = [int(number.text) for number in page.select("h1 .section-number")]
+    assert numbers == ([] if name.startswith("primer") else [int(name[:2])])
     assert not re.search(r"\{(eval|term)\}", page.article.text)
 
     notebook = nbformat.read(site / "chapters" / page.select_one("a[download]")["href"], 4)

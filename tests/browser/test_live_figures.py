@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from scipy import stats
 
 import islands_glm as ig
+from islands_glm.exercises.catalogue import chapter_of
 from islands_glm.figures.common import hormone_and_hunts
 from islands_glm.paths import CHAPTERS
 
@@ -51,7 +52,7 @@ def test_browser_matches_numpy_and_draws_cleanly_at_every_extreme(page, name):
     "chapter",
     [
         pytest.param(path.stem, marks=[] if path.stem < "04" else pytest.mark.exhaustive)
-        for path in sorted(CHAPTERS.glob("[0-9]*.md"))
+        for path in sorted(filter(chapter_of, CHAPTERS.glob("*.md")))
     ],
 )
 def test_every_control_on_the_published_page_works_by_keyboard(page, site, chapter):

@@ -6,13 +6,14 @@ import re
 import pytest
 
 import islands_glm as ig
+from islands_glm.cli import main
 from islands_glm.exercises import catalogue, chapter_cells
 from islands_glm.exercises.versions import make_version
 from islands_glm.tools.classroom.folder import Student
 from islands_glm.tools.classroom.handouts import student_files
 from islands_glm.tools.classroom.validation import quick_question_faults, try_exercise
 
-SHEETS = {number: catalogue.chapter_sheet(number) for number in catalogue.chapter_numbers()}
+SHEETS = {number: catalogue.chapter_sheet(number) for number in catalogue.all_chapters()}
 EXERCISES = [exercise for sheet in SHEETS.values() for exercise in sheet.exercises]
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.id)
 
@@ -64,6 +65,13 @@ def test_the_book_folds_solutions_and_the_notebook_is_plain():
     assert "```{" not in notebook and "{eval}" not in notebook + book
     assert notebook.count("<b>Solution</b>") == count
     assert chapter_cells(99) == []
+
+
+def test_a_primer_is_assigned_by_name_and_its_handout_cites_in_words(tmp_path):
+    assert not main(["assign", "--chapters", "Logistic,1", "--out", str(tmp_path / "hw")])
+    handout = (tmp_path / "hw/handouts/common.ipynb").read_text(encoding="utf-8")
+    assert handout.index("logistic-wells") < handout.index("1-quiet-week")
+    assert "(Gelman and Hill, 2007)" in handout and "{cite" not in handout
 
 
 def test_the_self_check_names_the_mistake(capsys):

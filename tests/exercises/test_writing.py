@@ -67,7 +67,7 @@ def test_an_untouched_handout_holds_no_writing(paper):
 
 @pytest.mark.exhaustive
 def test_nor_does_that_of_any_exercise_in_the_book():
-    paper = Paper(*made(catalogue.select(catalogue.chapter_numbers(), [], [])))
+    paper = Paper(*made(catalogue.select(catalogue.all_chapters(), [], [])))
     assert not any(paper.words())
 
 

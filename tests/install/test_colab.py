@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from islands_glm import paths
+from islands_glm.exercises.catalogue import chapter_of
 from islands_glm.tools.book.kernel import WIDGET_VIEW
 
 pytestmark = [
@@ -90,5 +91,5 @@ def test_a_handout_is_set_run_after_a_restart_and_graded(python):
 
 def test_every_chapter_runs_without_error_or_warning(python):
     run(python, "-m", "islands_glm", "notebooks", "notebooks")
-    chapters = {source.stem for source in paths.CHAPTERS.glob("[0-9]*.md")}
+    chapters = {source.stem for source in paths.CHAPTERS.glob("*.md") if chapter_of(source)}
     assert chapters <= {file.stem for file in Path("notebooks").iterdir()}

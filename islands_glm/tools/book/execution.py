@@ -1,7 +1,6 @@
 """Run the pages that have no valid stored run, side by side."""
 
 import os
-import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -12,7 +11,7 @@ from typing import Literal
 from nbformat import NotebookNode
 
 from islands_glm import exercises
-from islands_glm.exercises.catalogue import read_source
+from islands_glm.exercises.catalogue import chapter_of, read_source
 from islands_glm.tools.book.kernel import PageError, run_code
 from islands_glm.tools.book.pages import code_of, fill_in, read_page
 from islands_glm.tools.book.store import Stored, digest
@@ -33,15 +32,15 @@ def read_pages(sources: list[Path], work: Path) -> dict[Path, NotebookNode]:
 def exercise_cells(
     source: Path, work: Path, target: Literal["book", "notebook"]
 ) -> list[NotebookNode]:
-    """Return a numbered chapter's exercises. Setting them fits models, so they are stored too."""
-    number = _chapter_number(source)
-    if number is None:
+    """Return a chapter's exercises. Setting them fits models, so they are stored too."""
+    chapter = chapter_of(source)
+    if chapter is None:
         return []
     stored = Stored(work / "store" / source.stem / target, _digest_exercises(source))
     if not stored.exists():
         if target == "book":
             print(f"Setting the exercises of {source.name}", flush=True)
-        stored.write(exercises.chapter_cells(number, target))
+        stored.write(exercises.chapter_cells(chapter, target))
     return stored.read()
 
 
@@ -57,14 +56,9 @@ def run_pages(pages: dict[Path, NotebookNode], work: Path) -> dict[Path, list[No
     return code | {source: run.read() for source, run in runs.items()}
 
 
-def _chapter_number(source: Path) -> int | None:
-    number = re.match(r"\d+(?=-)", source.name)
-    return int(number[0]) if number else None
-
-
 def _digest_exercises(source: Path) -> str:
-    number = _chapter_number(source)
-    files = [] if number is None else exercises.source_files(number)
+    chapter = chapter_of(source)
+    files = [] if chapter is None else exercises.source_files(chapter)
     return digest([read_source(file) for file in files])
 
 

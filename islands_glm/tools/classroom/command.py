@@ -47,7 +47,9 @@ def _add_selection(parser: argparse.ArgumentParser) -> None:
     def option(flag: str, **settings: object) -> None:
         parser.add_argument(flag, action="extend", default=[], **settings)  # type: ignore[arg-type]
 
-    option("--chapters", type=_chapters, metavar="3,6", help="whole chapters, such as 3,6 or 1-4")
+    option(
+        "--chapters", type=_chapters, metavar="3,6", help="chapters or primers: 3,6 or 1-4 or logs"
+    )
     option("--exercises", type=_words, metavar="ID,ID", help="single exercises, by id")
     option("--private", type=Path, nargs="+", metavar="FILE", help="files of your own exercises")
 
@@ -56,14 +58,17 @@ def _words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def _chapters(text: str) -> list[int]:
-    numbers: list[int] = []
+def _chapters(text: str) -> list[int | str]:
+    chapters: list[int | str] = []
     for word in _words(text):
         span = re.fullmatch(r"(\d\d?)(?:-(\d\d?))?", word)
-        if not span or int(span[2] or span[1]) < int(span[1]):
-            raise argparse.ArgumentTypeError(f"write chapters as 3,6 or 1-4, not {text!r}")
-        numbers += range(int(span[1]), int(span[2] or span[1]) + 1)
-    return numbers
+        if word.isalpha():  # a primer
+            chapters.append(word.lower())
+        elif span and int(span[2] or span[1]) >= int(span[1]):
+            chapters += range(int(span[1]), int(span[2] or span[1]) + 1)
+        else:
+            raise argparse.ArgumentTypeError(f"write chapters as 3,6 or 1-4 or logs, not {text!r}")
+    return chapters
 
 
 def _students(args: argparse.Namespace) -> "list[Student] | None":
@@ -113,7 +118,7 @@ def _exercises(args: argparse.Namespace) -> None:
 
     chapters = args.chapters
     if not (chapters or args.exercises or args.private):
-        chapters = catalogue.chapter_numbers()
+        chapters = catalogue.all_chapters()
     exercises = catalogue.select(chapters, args.exercises, args.private)
     width = max(len(exercise.id) for exercise in exercises)
     if not args.check:
