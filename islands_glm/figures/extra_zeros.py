@@ -22,6 +22,7 @@ from ..interactive import (
 )
 from ..island import TRUTH
 from .common import HUNTS_LABEL, hormone_axis, hunts_axis
+from .readouts import PERCENT, percent
 
 COUNTS = np.arange(17)
 COUNTS_AXIS = Axis(HUNTS_LABEL, -0.7, 16.5, whole=True)
@@ -36,6 +37,7 @@ def two_kinds_of_zero() -> LiveFigure:
         rival = NegativeBinomial(inflated.mean(), always_zero / (1 - always_zero))
         chances, rival_chances = inflated.pmf(COUNTS), rival.pmf(COUNTS)
         hunters = (1 - always_zero) * Poisson(mean).pmf(COUNTS)
+        scavengers = always_zero / chances[0]
         y = Axis(
             "Probability", -0.01, 1.1 * np.maximum(0.45, np.maximum(chances[0], rival_chances[0]))
         )
@@ -53,12 +55,11 @@ def two_kinds_of_zero() -> LiveFigure:
                 Panel(COUNTS_AXIS, y, right, title="Negative binomial"),
             ],
             [
-                Readout("Mean of both", "{:.1f}", inflated.mean()),
-                Readout("Variance of both", "{:.1f}", inflated.variance()),
-                Readout("Zeros in each", "{:.0%} and {:.0%}", chances[0], rival_chances[0]),
-                Readout(
-                    "Zeros that are scavengers", "{:.0%}", always_zero / chances[0], role="zero"
-                ),
+                Readout("Mean of both", "{:.2f}", inflated.mean()),
+                Readout("Variance of both", "{:.2f}", inflated.variance()),
+                Readout("Zeros, zero-inflated", PERCENT, *percent(chances[0])),
+                Readout("Zeros, negative binomial", PERCENT, *percent(rival_chances[0])),
+                Readout("Zeros that are scavengers", PERCENT, *percent(scavengers), role="zero"),
             ],
         )
 
@@ -135,11 +136,10 @@ def two_parts() -> LiveFigure:
 
 def hurdle_zero_bar() -> LiveFigure:
     """A hurdle's zero bar, which can be set to any height, below the Poisson's included."""
-    counts = COUNTS[:11]
+    counts, step = COUNTS[:11], 0.01
 
     def draw(zero: Any, mean: Any) -> Scene:
         chances, plain = Hurdle(Poisson(mean), 1 - zero).pmf(counts), Poisson(mean).pmf(counts)
-        always_zero = (zero - plain[0]) / (1 - plain[0])
         panel = Panel(
             Axis(HUNTS_LABEL, -0.7, 10.5, whole=True),
             Axis("Probability", -0.02, 0.85),
@@ -150,18 +150,23 @@ def hurdle_zero_bar() -> LiveFigure:
             ],
             drag=Drag(y="zero"),
         )
-        verdict = Words(always_zero < 0, ["possible", "impossible"])
+        # The slider cannot land exactly on the circle, so its nearest position counts as level.
+        gap = zero - plain[0]
+        verdict = Words(
+            np.where(np.abs(gap) <= step / 2, 1, np.where(gap < 0, 0, 2)),
+            ["Cannot do this", "Is not needed", "Could do this too"],
+        )
         readouts = [
             Readout("Clears the hurdle, p", "{:.0%}", 1 - zero),
             Readout("Plain Poisson's zeros", "{:.1%}", plain[0]),
-            Readout("Zero inflation would need", "π = {:.2f}: {}", always_zero, verdict),
+            Readout("Zero inflation", "{}", verdict),
         ]
         return Scene([panel], readouts)
 
     return LiveFigure(
         draw,
         {
-            "zero": Slider("Chance of a zero, 1 − p", 0, 0.8, value=0.5, step=0.01),
+            "zero": Slider("Chance of a zero, 1 − p", 0, 0.8, value=0.5, step=step),
             "mean": Slider("Count part's μ", 0.5, 5, value=1.5, step=0.1),
         },
         title="A hurdle sets the zero bar free",
