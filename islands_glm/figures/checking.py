@@ -25,9 +25,11 @@ from ..interactive import (
     Segments,
     Slider,
     Steps,
+    Words,
     stems,
 )
 from ..island import simulate_island
+from ..palette import Role
 from .common import (
     HORMONE,
     HUNTS,
@@ -66,7 +68,7 @@ def residual_kinds() -> LiveFigure:
         return Scene(
             [scatter, normal],
             [
-                Readout("Counts that are zero", "{:.0%}", np.mean(model.y == 0)),
+                Readout("Counts that are zero", "{:.0f} of {:.0f}", np.sum(model.y == 0), ANIMALS),
                 Readout("Residuals below zero", "{:.0%}", np.mean(errors < 0)),
             ],
         )
@@ -141,8 +143,8 @@ def quantile_residual() -> LiveFigure:
         return Scene(
             [poisson, normal],
             [
-                Readout("Chance of a smaller count", "{:.1%}", below, role="model"),
-                Readout("Chance of this count", "{:.1%}", at),
+                _chance("Chance of a smaller count", below, role="model"),
+                _chance("Chance of this count", at),
             ],
         )
 
@@ -229,6 +231,13 @@ def inject_a_fault() -> LiveFigure:
             "hang far below the axis. A typing slip leaves one point far from the rest."
         ),
     )
+
+
+def _chance(label: str, chance: Any, role: Role | None = None) -> Readout:
+    """A percentage that is never rounded to impossible or to certain."""
+    shown = np.where(chance > 0, np.clip(chance, 0.001, 0.999), 0)
+    side = np.where(chance < shown, 1, np.where(chance > shown, 2, 0))
+    return Readout(label, "{}{:.1%}", Words(side, ["", "under ", "over "]), shown, role=role)
 
 
 def _faulty_island(fault: str, strength: float) -> pd.DataFrame:
