@@ -110,8 +110,8 @@ def variance_against_mean() -> LiveFigure:
         def marks(along: Any, observed: np.ndarray) -> list[Any]:
             return [
                 Line(grid, along, width=1.5, dash="dotted", label="Poisson"),
-                Line(grid, dispersion * along, dash="dashed", label="Quasi-Poisson"),
-                Line(grid, (1 + alpha * grid) * along, role="flexible", label="Negative binomial"),
+                Line(grid, dispersion * along, dash="dashed", label="Quasi-Poisson or NB1"),
+                Line(grid, (1 + alpha * grid) * along, role="flexible", label="NB2"),
                 Points(mean, observed, size=4, label="5,000 animals"),
             ]
 
@@ -122,8 +122,8 @@ def variance_against_mean() -> LiveFigure:
                 Panel(x, Axis("Variance ÷ mean", 0, 13), marks(grid**0, variance / mean)),
             ],
             [
-                Readout("Quasi-Poisson variance", "{:.1f} μ", dispersion, role="model"),
-                Readout("Negative binomial variance", "μ + {:.2f} μ²", alpha, role="flexible"),
+                Readout("Level variance", "{:.1f} μ", dispersion, role="model"),
+                Readout("Fanning variance", "μ + {:.2f} μ²", alpha, role="flexible"),
             ],
         )
 
@@ -131,17 +131,17 @@ def variance_against_mean() -> LiveFigure:
     return LiveFigure(
         draw,
         {
-            "dispersion": Slider("Quasi-Poisson, φ", 1, 12, value=5, step=0.1),
-            "alpha": Slider("Negative binomial, α", 0, 1, value=0.2, step=0.01),
+            "dispersion": Slider("Quasi-Poisson or NB1, φ", 1, 12, value=5, step=0.1),
+            "alpha": Slider("NB2, α", 0, 1, value=0.2, step=0.01),
             "cause": Choice("Cause of the extra spread", causes),
         },
         title="Two rules for how the variance grows",
         description=(
             "Eleven groups of animals have means from 1 to 20. One panel plots each group's "
             "variance against its mean, and the other its variance divided by its mean. When "
-            "animals differ, that ratio climbs in a straight line from 1, and only the negative "
-            "binomial can follow it. When hunts come in bouts, it is level at 3, and only the "
-            "quasi-Poisson can."
+            "animals differ, that ratio climbs in a straight line from 1, and only NB2 can "
+            "follow it. When hunts come in bouts, it is level at 3, and only quasi-Poisson or "
+            "NB1 can."
         ),
     )
 
@@ -199,7 +199,7 @@ def one_animal_pulls() -> LiveFigure:
             "times": Steps("Multiply its count by", [1, 2, 3, 4, 5]),
             "row": Choice("Which animal", {"Highest hormone": 39, "Lowest hormone": 0}),
         },
-        title="The two models listen to different animals",
+        title="The two models weight the animals differently",
         description=(
             "Forty animals with a Poisson and a negative binomial curve, beside the weight that "
             "each model gives an animal. Poisson weights climb steeply with hormone; negative "
