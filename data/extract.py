@@ -27,6 +27,7 @@ SOURCES = {
     "NMES1988": ("AER", "visits hospital health chronic age gender school income insurance"),
     "grouseticks": ("lme4", "TICKS BROOD HEIGHT YEAR LOCATION"),
     "Insurance": ("MASS", "District Group Age Holders Claims"),
+    "epil": ("MASS", "y trt base age subject period"),
     "quine": ("MASS", "Eth Sex Age Lrn Days"),
     "ships": ("MASS", "type year period service incidents"),
     "Wells": ("carData", "switch arsenic distance education"),

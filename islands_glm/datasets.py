@@ -24,7 +24,7 @@ def load(name: str) -> pd.DataFrame:
     Parameters
     ----------
     name : str
-        In any letter case: bioChemists, fishing, grouseticks, Insurance, nitrofen, NMES1988,
+        In any letter case: bioChemists, epil, fishing, grouseticks, Insurance, nitrofen, NMES1988,
         nuts, Owls, possumDiv, prinia, prussian, quine, Salamanders, ships or Wells.
 
     Returns

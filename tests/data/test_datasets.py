@@ -12,6 +12,7 @@ ROWS = {
     "prussian": 280, "nitrofen": 50, "fishing": 147, "nuts": 52, "prinia": 151, "Owls": 599,
     "Salamanders": 644, "NMES1988": 4406, "grouseticks": 403, "bioChemists": 915, "quine": 146,
     "ships": 40, "Insurance": 64,
+    "epil": 236,
     "possumDiv": 151,
     "Wells": 3020,
 }  # fmt: skip
