@@ -60,4 +60,5 @@ def test_an_unknown_work_is_named():
 
 def test_the_list_of_references_is_written_out_by_surname():
     text = plain_markdown("```{bibliography}\n:all:\n```")
+    assert "*Journal of Statistical Software*, 27\\(8\\)" in text
     assert text.index("Aitkin, M") < text.index("*Social Forces*") < text.index("Zeileis, A\\., K")

@@ -1,8 +1,9 @@
 """How a work is set out in the list of references, on the website and in a notebook."""
 
 from pybtex.database import Entry
-from pybtex.style.formatting.unsrt import Style
-from pybtex.style.template import Node, field, sentence
+from pybtex.style.formatting import toplevel
+from pybtex.style.formatting.unsrt import Style, pages
+from pybtex.style.template import Node, field, join, optional, sentence, tag
 
 from islands_glm.exercises.citations import references
 
@@ -15,6 +16,16 @@ class BySurname(Style):
 
     def format_title(self, e: Entry, which_field: str, as_sentence: bool = True) -> Node:
         return sentence[field(which_field)] if as_sentence else field(which_field)
+
+    def get_article_template(self, e: Entry) -> Node:
+        """Unlike pybtex's own, this keeps the volume of an article that has no page numbers."""
+        volume = join[field("volume"), optional["(", field("number"), ")"], optional[":", pages]]
+        return toplevel[
+            self.format_names("author"),
+            self.format_title(e, "title"),
+            sentence[tag("em")[field("journal")], optional[volume], field("year")],
+            self.format_web_refs(e),
+        ]
 
 
 def reference_list() -> str:
