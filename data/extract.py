@@ -30,12 +30,15 @@ SOURCES = {
     "epil": ("MASS", "y trt base age subject period"),
     "quine": ("MASS", "Eth Sex Age Lrn Days"),
     "ships": ("MASS", "type year period service incidents"),
+    "Seatbelts": ("datasets", "year month DriversKilled drivers front rear kms PetrolPrice law"),
     "Wells": ("carData", "switch arsenic distance education"),
 }
 
 
 def read_from_r(name: str, package: str) -> pd.DataFrame:
-    script = f"data({name}, package='{package}'); write.csv({name}, row.names=FALSE)"
+    script = f"""data({name}, package='{package}'); x <- {name}
+        if (is.ts(x)) x <- data.frame(year=floor(c(time(x)) + 0.01), month=c(cycle(x)), x)
+        write.csv(x, row.names=FALSE)"""
     return pd.read_csv(io.BytesIO(subprocess.check_output(["Rscript", "-e", script])))
 
 

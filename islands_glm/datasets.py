@@ -25,7 +25,7 @@ def load(name: str) -> pd.DataFrame:
     ----------
     name : str
         In any letter case: bioChemists, epil, fishing, grouseticks, Insurance, nitrofen, NMES1988,
-        nuts, Owls, possumDiv, prinia, prussian, quine, Salamanders, ships or Wells.
+        nuts, Owls, possumDiv, prinia, prussian, quine, Salamanders, Seatbelts, ships or Wells.
 
     Returns
     -------

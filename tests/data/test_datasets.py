@@ -14,6 +14,7 @@ ROWS = {
     "ships": 40, "Insurance": 64,
     "epil": 236,
     "possumDiv": 151,
+    "Seatbelts": 192,
     "Wells": 3020,
 }  # fmt: skip
 
@@ -64,6 +65,15 @@ def test_wells_agree_with_r():
     data = ig.load("Wells").assign(moved=lambda wells: 1 * (wells["switch"] == "yes"))
     model = smf.glm("moved ~ distance + np.log(arsenic)", data, family=sm.families.Binomial())
     assert list(model.fit().params) == pytest.approx([0.52649008, -0.00979574, 0.87594993])
+
+
+def test_seatbelts_law():
+    data = ig.load("Seatbelts").eval("time = year + (month - 1) / 12")
+    assert np.diff(data["time"]) == pytest.approx(1 / 12)
+    assert data.query("law == 1")[["year", "month"]].iloc[0].tolist() == [1983, 2]
+    model = ig.fit("DriversKilled ~ law + C(month) + time", data, "negbin")
+    ratio = model.rate_ratios().loc["law", ["rate_ratio", "lower", "upper"]]
+    assert list(ratio.round(2)) == [0.87, 0.81, 0.93]
 
 
 def test_fishing_period_effect():
