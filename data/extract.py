@@ -32,11 +32,16 @@ SOURCES = {
     "ships": ("MASS", "type year period service incidents"),
     "Seatbelts": ("datasets", "year month DriversKilled drivers front rear kms PetrolPrice law"),
     "Wells": ("carData", "switch arsenic distance education"),
+    "warpbreaks": ("datasets", "breaks wool tension"),
+    "InsectSprays": ("datasets", "count spray"),
+    "breslow": ("boot", "age smoke n y"),
+    "lung": ("survival", "inst time status age sex ph.ecog"),
 }
 
 
 def read_from_r(name: str, package: str) -> pd.DataFrame:
-    script = f"""data({name}, package='{package}'); x <- {name}
+    stored_as = "cancer" if name == "lung" else name  # survival keeps several tables in one file
+    script = f"""data({stored_as}, package='{package}'); x <- {name}
         if (is.ts(x)) x <- data.frame(year=floor(c(time(x)) + 0.01), month=c(cycle(x)), x)
         write.csv(x, row.names=FALSE)"""
     return pd.read_csv(io.BytesIO(subprocess.check_output(["Rscript", "-e", script])))

@@ -15,6 +15,7 @@ LEVELS: dict[str, dict[str, list]] = {
     "bioChemists": {"mar": ["Single", "Married"]},
     "grouseticks": {"YEAR": [95, 96, 97]},
     "Salamanders": {"spp": ["GP", "PR", "DM", "EC-A", "EC-L", "DES-L", "DF"]},
+    "warpbreaks": {"tension": ["L", "M", "H"]},
 }
 
 
@@ -24,8 +25,9 @@ def load(name: str) -> pd.DataFrame:
     Parameters
     ----------
     name : str
-        In any letter case: bioChemists, epil, fishing, grouseticks, Insurance, nitrofen, NMES1988,
-        nuts, Owls, possumDiv, prinia, prussian, quine, Salamanders, Seatbelts, ships or Wells.
+        In any letter case: bioChemists, breslow, epil, fishing, grouseticks, InsectSprays,
+        Insurance, lung, nitrofen, NMES1988, nuts, Owls, possumDiv, prinia, prussian, quine,
+        Salamanders, Seatbelts, ships, warpbreaks or Wells.
 
     Returns
     -------

@@ -16,6 +16,7 @@ ROWS = {
     "possumDiv": 151,
     "Seatbelts": 192,
     "Wells": 3020,
+    "warpbreaks": 54, "InsectSprays": 72, "breslow": 10, "lung": 228,
 }  # fmt: skip
 
 
@@ -23,7 +24,7 @@ ROWS = {
 def test_loads_whole_and_is_documented(name):
     data = ig.load(name.upper())
     assert len(data) == ROWS[name]
-    assert data.notna().all().all()
+    assert data.isna().sum().sum() == (2 if name == "lung" else 0)
     licences, *sections = (DATA / "README.md").read_text(encoding="utf-8").split("\n### ")
     (section,) = [text for text in sections if text.startswith(name)]
     assert f"`{name}`" in licences.partition("## Licences")[2]
@@ -74,6 +75,30 @@ def test_seatbelts_law():
     model = ig.fit("DriversKilled ~ law + C(month) + time", data, "negbin")
     ratio = model.rate_ratios().loc["law", ["rate_ratio", "lower", "upper"]]
     assert list(ratio.round(2)) == [0.87, 0.81, 0.93]
+
+
+def test_wool_by_tension():
+    model = ig.fit("breaks ~ wool * tension", ig.load("warpbreaks"), "negbin")
+    assert round(ig.term_tests(model).p_value["wool:tension"], 3) == 0.022
+    assert "tension[T.H]" in model.params
+
+
+def test_insect_sprays_totals():
+    totals = ig.load("InsectSprays").groupby("spray")["count"].sum()
+    assert list(totals) == [174, 184, 25, 59, 42, 200]
+
+
+def test_the_ratio_for_smoking_falls_with_age():
+    common = ig.fit("y ~ C(age) + smoke", ig.load("breslow"), exposure="n")
+    falling = common.refit(formula="y ~ C(age) + smoke + smoke:age")
+    assert round(2 * (falling.llf - common.llf), 1) == 10.6
+    assert falling.params["smoke:age"] < 0
+
+
+def test_womens_death_rate_ratio():
+    patients = ig.load("lung").eval("died = status - 1")
+    model = ig.fit("died ~ sex + age", patients, exposure="time")
+    assert round(np.exp(model.params["sex"]), 2) == 0.62
 
 
 def test_fishing_period_effect():
