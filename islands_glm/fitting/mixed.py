@@ -6,24 +6,25 @@ possible z, averaged over the normal curve. The average is taken at a few well-c
 around the one that the group's own counts make most likely: adaptive Gauss-Hermite quadrature.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ..families.family import ByPart, Family
 from ..precision import safe_exp
 from .linear import BLOCK
 from .objective import Objective
 from .optimise import Point, minimise
-from .peak import ConvergenceError, Peak, find_peak, standardised_steps, walk_to_peak
+from .peak import ConvergenceError, Peak, standardised_steps, walk_to_peak
+from .starts import first_guess
 
 # The numbers of values of z to try, until more change the log-likelihood by less than ENOUGH for
 # every thousand groups.
-POINTS, ENOUGH = (9, 19, 41, 101, 201), 1e-3
+POINTS, ENOUGH = (7, 13, 21, 41, 81, 161), 1e-3
 # A group's most likely z is found to within this much log-likelihood.
 MODE_TOLERANCE = 1e-9
 
@@ -33,18 +34,17 @@ class Groups:
 
     def __init__(self, name: str, codes: np.ndarray, labels: np.ndarray) -> None:
         self.name, self.codes, self.labels = name, codes, labels
-        self.order, self.sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
+        order, ends = np.argsort(codes, kind="stable"), np.append(0, np.bincount(codes).cumsum())
+        cuts = np.unique(np.searchsorted(ends, [*range(0, len(codes), BLOCK // 4), len(codes)]))
+        # Runs of whole groups that fit the processor's cache: their rows, and each group's end.
+        self.blocks = [
+            (slice(a, b), order[ends[a] : ends[b]], ends[a : b + 1] - ends[a])
+            for a, b in pairwise(cuts)
+        ]
 
     def total(self, values: np.ndarray) -> np.ndarray:
         """Return each group's sum of its rows' values."""
         return np.bincount(self.codes, values)
-
-    def blocks(self, size: int) -> Iterator[tuple[slice, np.ndarray]]:
-        """Yield runs of whole groups that hold about `size` rows, each with its rows in order."""
-        ends = np.append(0, self.sizes.cumsum())
-        cuts = np.unique(np.searchsorted(ends, [*range(0, ends[-1], size), ends[-1]]))
-        for first, last in pairwise(cuts):
-            yield slice(first, last), self.order[ends[first] : ends[last]]
 
 
 class Shifts(NamedTuple):
@@ -74,34 +74,35 @@ class MixedObjective(Objective):
         nodes, log_weights = _hermite(self.points)
         size = len(coefficients)
         nll, gradient, hessian = 0.0, np.zeros(size), np.zeros((size, size))
-        for some, rows in self.groups.blocks(4 * BLOCK // self.points):
-            sizes, y, copies = self.groups.sizes[some], self.y[rows], self.copies[rows]
-            starts = sizes.cumsum() - sizes
+        for some, rows, ends in self.groups.blocks:
+            y, copies = self.y[rows, None], self.copies[rows]
+            codes = self.groups.codes[rows] - some.start
 
-            # A row for each value of z, and a column for each group or each of their counts.
-            z = modes[some] + spreads[some] * nodes
-            shift = np.repeat(sigma * z, sizes, axis=1)
-            shifted = predictors | {"count": predictors["count"][rows] + shift}
+            # A column for each value of z, and a row for each group or for each of their counts.
+            z = modes[some, None] + spreads[some, None] * nodes
+            shift = (sigma * z)[codes]
+            shifted = predictors | {"count": predictors["count"][rows, None] + shift}
             distribution = self.family.distribution(shifted)
-            log_p = np.add.reduceat(copies * distribution.log_probability(y), starts, axis=1)
-            log_terms = log_p - z**2 / 2 + log_weights + np.log(spreads[some])
-            log_likelihoods = np.logaddexp.reduce(log_terms, axis=0)
-            nll -= log_likelihoods.sum()
+            log_p = _totals(ends, copies, distribution.log_probability(y))
+            log_terms = log_p - z**2 / 2 + log_weights + np.log(spreads[some, None])
+            highest = log_terms.max(axis=1, keepdims=True)
+            terms = np.exp(log_terms - highest)
+            likelihoods = terms.sum(axis=1, keepdims=True)
+            nll -= np.sum(highest + np.log(likelihoods))
 
             # Louis's identity: the slopes are the usual ones, averaged over what z may be given the
             # counts. So are the curvatures, less the variance of the slopes.
-            chance = np.exp(log_terms - log_likelihoods)
+            chance = terms / likelihoods
             slopes, curvatures = _with_sigma(*distribution.derivatives(y), shift)
             X = {part: matrix[rows] for part, matrix in self.rows.matrices.items()}
-            weighted = {part: (X[part].T * copies)[:, None] * slopes[part] for part in X}
-            scores = np.concatenate([np.add.reduceat(w, starts, axis=2) for w in weighted.values()])
-            mean_scores = (scores * chance).sum(axis=1, keepdims=True)
-            gradient -= mean_scores.sum(axis=(1, 2))
-            deviations = ((scores - mean_scores) * np.sqrt(chance)).reshape(size, -1)
+            scores = np.array([_totals(ends, x * copies, slopes[p]) for p in X for x in X[p].T])
+            mean_scores = np.einsum("cgz,gz->cg", scores, chance)
+            gradient -= mean_scores.sum(axis=1)
+            deviations = ((scores - mean_scores[..., None]) * np.sqrt(chance)).reshape(size, -1)
             hessian -= deviations @ deviations.T
-            chance = np.repeat(chance, sizes, axis=1) * copies
+            chance = chance[codes]
             for (a, b), curvature in curvatures.items():
-                block = X[a].T * np.einsum("zi,zi->i", chance, curvature) @ X[b]
+                block = X[a].T * (copies * np.einsum("iz,iz->i", chance, curvature)) @ X[b]
                 hessian[where[a], where[b]] -= block
                 hessian[where[b], where[a]] -= block.T * (a != b)
         return nll, gradient, hessian
@@ -147,7 +148,7 @@ class _ShiftSearch:
     accuracy: ClassVar[float] = Objective.accuracy
 
     def at(self, positions: np.ndarray, samples: np.ndarray) -> Point:
-        z, slot = positions[:, 0], np.full(len(self.groups.sizes), -1)
+        z, slot = positions[:, 0], np.full(len(self.groups.labels), -1)
         slot[samples] = np.arange(len(samples))
         slot = slot[self.groups.codes]
         rows = np.flatnonzero(slot >= 0)
@@ -163,26 +164,41 @@ class _ShiftSearch:
 
 def find_mixed_peak(objective: MixedObjective) -> tuple[MixedObjective, Peak]:
     """Return the peak, and the objective with as many values of z as finding it took."""
-    steps, peak = standardised_steps(objective), None
-    enough = ENOUGH * max(1, len(objective.groups.sizes) / 1000)
+    steps = standardised_steps(objective)
+    start, enough = (
+        _first_guess(objective, steps),
+        ENOUGH * max(1, len(objective.groups.labels) / 1000),
+    )
     for points, more in pairwise(POINTS):
         objective = replace(objective, points=points)
         try:
-            peak = (
-                walk_to_peak(objective, peak.coefficients, steps)
-                if peak
-                else find_peak(objective, steps)
-            )
+            peak = walk_to_peak(objective, start, steps)
         except ConvergenceError:
             continue
-        [finer] = replace(objective, points=more).at(peak.coefficients[None], np.arange(1)).nll
+        start = peak.coefficients
+        [finer] = replace(objective, points=more).at(start[None], np.arange(1)).nll
         if abs(finer - peak.nll) < enough:
             return objective, peak
     raise ConvergenceError(
-        "The mixed model did not reach a maximum of the likelihood. That happens when most groups "
-        "have only zeros and the rest have large counts. Try cluster= in place of the random "
-        "intercept, or a zero-inflated mixed model in R's glmmTMB."
+        "The mixed model did not reach a maximum of the likelihood. That happens when counts run "
+        "to hundreds of millions, or when most groups have only zeros and the rest have large "
+        "counts. Try family='negbin', or cluster= in place of the random intercept."
     )
+
+
+def _first_guess(objective: MixedObjective, steps: ByPart) -> np.ndarray:
+    """Return the usual first guess, moved so that the groups' z's look standard normal."""
+    start, rows = first_guess(objective, steps), objective.rows
+    level = steps["count"] @ (rows.matrices["count"].mean(axis=0) @ steps["count"])
+    z, spread, sigma = objective.shifts(rows.predictors(start))
+    start[rows.where["count"]] += level * sigma * z.mean() / max(1 - np.mean(spread**2), 0.5)
+    start[rows.where["sigma"]] += np.log(z.var() + np.mean(spread**2)) / 2
+    return start
+
+
+def _totals(ends: np.ndarray, weights: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Return the weighted sum of each group's rows, which lie together up to its end."""
+    return sparse.csr_array((weights, np.arange(len(weights)), ends)) @ values
 
 
 def _with_sigma(slopes: ByPart, curvatures: dict, shift: np.ndarray) -> tuple[ByPart, dict]:
@@ -195,6 +211,6 @@ def _with_sigma(slopes: ByPart, curvatures: dict, shift: np.ndarray) -> tuple[By
 
 @cache
 def _hermite(points: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the nodes, and the logs of the weights over the normal curve's height, as columns."""
+    """Return the nodes, and the logs of the weights over the normal curve's height."""
     nodes, weights = np.polynomial.hermite_e.hermegauss(points)
-    return nodes[:, None], (np.log(weights / weights.sum()) + nodes**2 / 2)[:, None]
+    return nodes, np.log(weights / weights.sum()) + nodes**2 / 2
