@@ -9,11 +9,12 @@ import pandas as pd
 from scipy import sparse
 
 from .. import inputs
-from ..fitting import prediction
+from ..fitting import bands
 from ..fitting.boundary import FAR
 from ..fitting.linear import ROUNDING, stacked
 from ..fitting.profile import Profile
 from ..fitting.result import Fit
+from ..fitting.target import Target, target
 from ..messages import listing, name_rows, quote, suggest
 from .conversion import Model, as_fit
 from .effects import is_category
@@ -85,7 +86,7 @@ def contrast(
             f"That is {len(pairs) * len(labels):,} contrasts, and the limit is "
             f"{MOST_CONTRASTS:,}. Choose some values, or use a `by` with fewer groups."
         )
-    cells = [_averages(fit, _target(fit, variable, value), groups) for value in settings]
+    cells = [_averages(fit, _given(fit, variable, value), groups) for value in settings]
     means, slopes, at_floor = (np.stack(field, axis=1) for field in zip(*cells, strict=True))
     group = np.repeat(np.arange(len(labels)), len(pairs))
     first, second = np.tile(pairs, (len(labels), 1)).T
@@ -97,7 +98,7 @@ def contrast(
     else:
         weighted = means[..., None] * slopes
         estimate, gradient = means[value] - means[against], weighted[value] - weighted[against]
-    error = prediction.delta_method(fit, gradient)
+    error = bands.delta_method(fit, gradient)
     with np.errstate(all="ignore"):
         p_value = fit.covariance.p_value(estimate / error)
         found = estimate[:, None] + np.outer(error, [0, -critical, critical])
@@ -181,7 +182,7 @@ def _groups(fit: Fit, variable: str, by: str | None) -> tuple[np.ndarray, pd.Ind
     return codes, pd.Index(labels.tolist())
 
 
-def _target(fit: Fit, variable: str, value: Any) -> prediction.Target:
+def _given(fit: Fit, variable: str, value: Any) -> Target:
     """The fitted rows, all given one value of the variable, and in an average group."""
     data = fit.sample.data[
         list(dict.fromkeys([*fit.sample.predictors, *fit.sample.offset.columns]))
@@ -189,20 +190,16 @@ def _target(fit: Fit, variable: str, value: Any) -> prediction.Target:
     same = pd.Series([value], dtype="category" if isinstance(value, str) else None).repeat(
         len(data)
     )
-    return prediction.target(
-        fit, data.assign(**{variable: same.array}), "average" if fit.group else None
-    )
+    return target(fit, data.assign(**{variable: same.array}), "average" if fit.group else None)
 
 
-def _averages(fit: Fit, target: prediction.Target, groups: np.ndarray) -> Averages:
+def _averages(fit: Fit, given: Target, groups: np.ndarray) -> Averages:
     copies, rows = fit.objective.copies, np.arange(len(groups))
     average = sparse.csr_array((copies / np.bincount(groups, copies)[groups], (groups, rows)))
-    means, slopes = prediction.mean_and_slopes(fit, target)
-    gradients = average @ (means[:, None] * prediction.gradient(target.rows, slopes))
+    means, slopes = bands.mean_and_slopes(fit, given)
+    gradients = average @ (means[:, None] * bands.gradient(given.rows, slopes))
     # A truncated count of only ones has a mean that cannot fall, and so seems to have no error.
-    at_floor = prediction.rows_at_edge(fit, target.rows, slopes)["count"] & (
-        abs(slopes["count"]) < 0.5
-    )
+    at_floor = bands.rows_at_edge(fit, given.rows, slopes)["count"] & (abs(slopes["count"]) < 0.5)
     mean = average @ means
     return Averages(mean, gradients / mean[:, None], average @ ~at_floor == 0)
 
@@ -212,14 +209,14 @@ def _follows_edge(fit: Fit, slopes: np.ndarray) -> np.ndarray:
     matrices, null_space = fit.sample.rows.matrices, fit.peak.null_space
     sized = {part: N / abs(matrices[part] @ N).max(axis=0) for part, N in null_space.items()}
     sized |= {part: 0 * sized[part] for part in fit.objective.family.extra}
-    return (abs(slopes @ stacked(sized)) > prediction.NO_SLOPE).any(axis=-1)
+    return (abs(slopes @ stacked(sized)) > bands.NO_SLOPE).any(axis=-1)
 
 
 def _ratio_limit(
     fit: Fit, variable: str, pair: tuple[Any, Any], rows: np.ndarray, critical: float
 ) -> tuple[float, float]:
     """The profile's upper limit and p-value for an empty cell's ratio, if all rows share it."""
-    other, empty = (_target(fit, variable, value).rows.matrices["count"][rows] for value in pair)
+    other, empty = (_given(fit, variable, value).rows.matrices["count"][rows] for value in pair)
     change = empty - other
     is_one_ratio = np.all(np.ptp(change, axis=0) <= ROUNDING * abs(empty).max(axis=0))
     in_zero_part = fit.zero and variable in fit.sample.designs["zero"].variables

@@ -7,9 +7,9 @@ zeros and so with no standard error. The likelihood ratio does not.
 import numpy as np
 from scipy import stats
 
+from ..fitting.bands import gradient
 from ..fitting.linear import stacked
 from ..fitting.peak import find_peak, standardised_steps
-from ..fitting.prediction import gradient
 from ..fitting.result import Fit
 from ..messages import listing
 

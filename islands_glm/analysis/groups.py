@@ -7,8 +7,8 @@ drawn from their whole plausible range behave like the true ones. Other models h
 import numpy as np
 
 from ..families import Distribution
-from ..fitting.prediction import predictors_of, shifts_of
 from ..fitting.result import Fit
+from ..fitting.target import predictors_of, shifts_of
 
 NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
 

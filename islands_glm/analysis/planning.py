@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import stats
 
 from .. import inputs
+from ..fitting.reading import read_sample
 from ..fitting.result import Fit
-from ..fitting.sample import read_sample
 from ..fitting.specification import Specification, callers_names, find_family
 from ..island import simulate_island
 from ..messages import Explained

@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..families import Family
+from .reading import read_sample
 from .result import Fit
-from .sample import read_sample
 from .specification import Specification, callers_names, find_family, refuse_other_options
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from ..messages import listing, suggest
 from .linear import constant_coefficients, indicators, spans
 from .profile import Profile
-from .sample import log_term
+from .reading import log_term
 
 if TYPE_CHECKING:
     from .result import Fit

@@ -11,15 +11,17 @@ from numpy.typing import ArrayLike
 
 from .. import inputs
 from ..families import Distribution
-from . import boundary, inference, prediction
+from . import bands, boundary, inference, prediction
 from .covariance import Covariance, count_clusters, robust_covariance
 from .linear import directions
 from .mixed import MixedObjective, find_mixed_peak
 from .objective import Objective
 from .peak import find_peak
-from .sample import Sample, read_counts, read_sample
+from .reading import read_counts, read_sample
+from .sample import Sample
 from .specification import Specification, callers_names, find_family, refuse_other_options
 from .summary import Summary, summarise
+from .target import own_rows, shifts_of, target
 
 
 class Fit:
@@ -225,7 +227,7 @@ class Fit:
             raise ValueError(
                 "The model has no groups. Add a term such as (1 | site) to its formula."
             )
-        groups, (z, spread, _) = self.objective.groups, prediction.shifts_of(self)
+        groups, (z, spread, _) = self.objective.groups, shifts_of(self)
         sigma = self.params["sigma"]
         columns = {
             "shift": sigma * z + 0.0,
@@ -295,17 +297,15 @@ class Fit:
 
     def predict(self, new: pd.DataFrame | None = None, *, group: str | None = None) -> pd.Series:
         """Return each row's mean count, allowing for exposure, truncation and the zero part."""
-        target = prediction.target(self, new, group)
-        return pd.Series(
-            prediction.distribution(self, target).mean(), target.index, name=self.response
-        )
+        rows = target(self, new, group)
+        return pd.Series(prediction.distribution(self, rows).mean(), rows.index, name=self.response)
 
     def distribution(
         self, new: pd.DataFrame | None = None, *, group: str | None = None
     ) -> Distribution:
         """Return the fitted distribution, with one set of parameters a row."""
         self.objective.family.require_probabilities("counts to predict or simulate")
-        return prediction.distribution(self, prediction.target(self, new, group))
+        return prediction.distribution(self, target(self, new, group))
 
     def predict_mean(
         self, new: pd.DataFrame | None = None, level: float = 0.95, *, group: str | None = None
@@ -316,7 +316,7 @@ class Fit:
         edge, such as one in a group with only zeros, it comes from the profile likelihood. That
         is done for up to five distinct such rows a call; with more, their open limit is NaN.
         """
-        return prediction.confidence_band(self, prediction.target(self, new, group), level)
+        return bands.confidence_band(self, target(self, new, group), level)
 
     def predict_count(
         self, new: pd.DataFrame | None = None, level: float = 0.95, *, group: str | None = None
@@ -326,7 +326,7 @@ class Fit:
         The interval allows for the count's own randomness and for the error in the count part's
         fitted rate. Counts are whole numbers, so it tends to cover more than `level`.
         """
-        return prediction.prediction_band(self, prediction.target(self, new, group), level)
+        return bands.prediction_band(self, target(self, new, group), level)
 
     def predict_probabilities(
         self,
@@ -339,7 +339,7 @@ class Fit:
 
         By default `counts` runs from 0 to the largest count that was fitted.
         """
-        return prediction.probabilities(self, prediction.target(self, new, group), counts)
+        return prediction.probabilities(self, target(self, new, group), counts)
 
     def simulate(
         self,
@@ -403,7 +403,7 @@ class Fit:
 
         :meta private:
         """
-        return prediction.distribution(self, prediction.own_rows(self))
+        return prediction.distribution(self, own_rows(self))
 
     @property
     def row_by_row(self) -> "Fit":

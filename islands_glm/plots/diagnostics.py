@@ -87,7 +87,9 @@ def residuals(
     """
     fit = as_fit(model)
     values, label = _residuals(fit, kind, seed)
-    along = pd.Series(fit.fitted.mean()) if x is None else inputs.column(fit.data, x)
+    # A mean that held the group's estimated shift would rise with the residual, and fake a trend.
+    means = fit.predict(group="typical" if fit.group else None)
+    along = means if x is None else inputs.column(fit.data, x)
     values, along = values[along.notna().to_numpy()], along.dropna()
     if along.empty:
         raise ValueError(f"{x!r} has no values in the rows that the model used.")
@@ -120,7 +122,12 @@ def residuals(
     if kind != "response":
         for limit in (-2, 2):
             ax.axhline(limit, color=COLOURS["guide"], linewidth=1, linestyle=":")
-    ax.set(xlabel="fitted mean" if x is None else drawing.in_words(x), ylabel=label)
+    ax.set(
+        xlabel="fitted mean" + " of a typical group" * bool(fit.group)
+        if x is None
+        else drawing.in_words(x),
+        ylabel=label,
+    )
     drawing.legend(ax, [average], ["local average"])
     return ax
 

@@ -161,6 +161,8 @@ def test_residuals_and_checks_respect_the_groups():
     right = ig.fit("y ~ x + (1 | site)", grouped(groups=1500, size=2))
     assert stats.kstest(ig.residuals(right), "norm").pvalue > 0.01
     assert ig.residuals(right).std() == pytest.approx(1, abs=0.03)
+    trend = ig.plots.residuals(right).lines[0].get_ydata()
+    assert np.abs(trend).max() < 0.22
     table = ig.count_frequencies(right, max_count=5)
     assert_allclose(table.expected, table.observed, rtol=0.1)
     spread = ig.fit("y ~ x + (1 | site)", grouped(alpha=0.5))
