@@ -33,6 +33,11 @@ parts:
       - file: chapters/13-grouped-counts
       - file: chapters/14-planning
       - file: chapters/15-your-own-data
+  - caption: Further
+    numbered: 1
+    chapters:
+      - file: chapters/16-asking-the-model
+      - file: chapters/17-rates-and-risks
   - caption: Appendices
     chapters:
       - file: chapters/glossary
