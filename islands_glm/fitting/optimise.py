@@ -14,6 +14,7 @@ TOLERANCE = 1e-12
 MOST_STEPS = 50
 # How far the first step may go in any direction, in standardised coefficients.
 FIRST_REACH = 2.0
+RUNNING_OFF, STRIDE = 1e-3, 5
 # Relative curvatures below this are lost in rounding.
 LEAST_CURVATURE = 1e-14
 
@@ -69,9 +70,14 @@ def newton_step(
     slopes = (gradient[:, None, :] @ axes)[:, 0]
     # Where the ground curves the wrong way, abs() still sends the step downhill.
     distances = -slopes / np.maximum(abs(curvatures), LEAST_CURVATURE)
-    furthest = reach[:, None] / np.linalg.norm(axes, axis=1)
+    gains, lengths = -slopes * distances / 2, np.linalg.norm(axes, axis=1)
+    # A long step for next to no gain is on its way to an edge, so take several such at once.
+    distances *= np.where((gains < RUNNING_OFF) & (abs(distances) * lengths > 0.4), STRIDE, 1)
+    furthest = reach[:, None] / lengths
     distances = np.minimum(np.maximum(distances, -furthest), furthest)
-    return (axes @ distances[..., None])[..., 0], -(slopes * distances).sum(axis=1) / 2
+    return (axes @ distances[..., None])[..., 0], np.minimum(gains, -slopes * distances / 2).sum(
+        axis=1
+    )
 
 
 def principal_axes(hessian: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
