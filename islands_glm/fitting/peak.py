@@ -20,6 +20,8 @@ from .optimise import minimise, newton_step, principal_axes
 # A walk has arrived if its next step is shorter than this, and the valley curves up this clearly
 # in every direction.
 SHORT_STEP, CLEAR_CURVATURE = 1e-5, 1e-9
+# A standard error this large may be only the rounding error of a parameter at an edge.
+VAST_ERROR = 100
 # A row whose log-probability responds less than this to a predictor says nothing about it.
 SETTLED = 1e-7
 # Beyond this, a parameter such as alpha has run to infinity.
@@ -94,9 +96,12 @@ def walk_to_peak(objective: Objective, coefficients: np.ndarray, steps: ByPart) 
         if np.all(abs(last_step) < SHORT_STEP) and np.all(curvatures > CLEAR_CURVATURE):
             # As in chapter 3, a standard error is 1 / sqrt(curvature). That holds along each axis
             # of the valley, and `root` says how much each axis's error moves each coefficient.
-            root = unscale @ axes / np.sqrt(curvatures)
-            peak = Peak(float(end.nll[0] - gain), coefficients, root, null_space, settled)
-            return _with_typical_rates(objective, peak) if peak.at_edge else peak
+            errors = axes / np.sqrt(curvatures)
+            peak = Peak(
+                float(end.nll[0] - gain), coefficients, unscale @ errors, null_space, settled
+            )
+            if np.all(abs(errors) < VAST_ERROR) or not _has_new_edge(objective, peak):
+                return _with_typical_rates(objective, peak) if peak.at_edge else peak
         if end.nll[0] == np.inf:
             break
         steps, null_space, settled = _set_aside_settled_rows(objective, coefficients)
@@ -124,6 +129,11 @@ def _set_aside_settled_rows(
         step, null_space[part] = weighted_directions(X, weights)
         steps[part] = step / abs(X @ step).max(axis=0, initial=0)
     return steps, null_space, settled
+
+
+def _has_new_edge(objective: Objective, peak: Peak) -> bool:
+    null_space = _set_aside_settled_rows(objective, peak.coefficients)[1]
+    return any(null_space[part].size > known.size for part, known in peak.null_space.items())
 
 
 def _with_typical_rates(objective: Objective, peak: Peak) -> Peak:

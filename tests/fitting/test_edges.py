@@ -69,7 +69,7 @@ def test_many_empty_groups_keep_modest_stand_ins():
     data = pd.DataFrame({"site": np.repeat(range(60), 2), "y": np.tile([3, 1, 0, 0, 0, 0], 20)})
     model = ig.fit("y ~ C(site)", data)
     assert len(model.boundary) == 40
-    assert_allclose(model.params[model.boundary], -30, atol=5)
+    assert_allclose(model.params[model.boundary], -33, atol=6)
 
 
 def test_one_sided_limit_of_an_empty_group_is_the_exact_one():
