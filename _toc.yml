@@ -38,6 +38,7 @@ parts:
     chapters:
       - file: chapters/16-asking-the-model
       - file: chapters/17-rates-and-risks
+      - file: chapters/18-bends-and-seasons
   - caption: Appendices
     chapters:
       - file: chapters/glossary
