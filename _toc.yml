@@ -39,6 +39,7 @@ parts:
       - file: chapters/16-asking-the-model
       - file: chapters/17-rates-and-risks
       - file: chapters/18-bends-and-seasons
+      - file: chapters/19-mixed-models
   - caption: Appendices
     chapters:
       - file: chapters/glossary
