@@ -31,22 +31,20 @@ TICKS = 5  # on an average chick
 
 
 def relatives_miss_together() -> LiveFigure:
-    """Residuals sorted by family, and by families drawn from a hat."""
+    """Residuals sorted by family, and by groups made at random."""
     n = FAMILIES * FAMILY_SIZE
-    hat = np.random.default_rng(0).permutation(n)
+    shuffle = np.random.default_rng(0).permutation(n)
     position = np.arange(1, FAMILIES + 1)
 
     def draw(spread: float, shuffled: bool) -> Scene:
         island = simulate_island(n, seed=FAMILY_SEED, families=FAMILIES, family_spread=spread)
         model = fit(f"{HUNTS} ~ {HORMONE} + sex", island)
         pearson = (model.y - model.predict().to_numpy()) / np.sqrt(model.predict().to_numpy())
-        rows = pearson[hat if shuffled else island["family"].argsort()].reshape(FAMILIES, -1)
+        rows = pearson[shuffle if shuffled else island["family"].argsort()].reshape(FAMILIES, -1)
         average, reach = rows.mean(axis=1), 1.96 * pearson.std() / np.sqrt(FAMILY_SIZE)
         outside = np.abs(average) > reach
         panel = Panel(
-            Axis(
-                "Group drawn from a hat" if shuffled else "Family", 0.3, FAMILIES + 0.7, whole=True
-            ),
+            Axis("Random group" if shuffled else "Family", 0.3, FAMILIES + 0.7, whole=True),
             Axis("Pearson residual", min(-4, 1.1 * pearson.min()), max(5, 1.1 * pearson.max())),
             [
                 Band([0, FAMILIES + 1], -reach, reach, label="95% range for strangers' averages"),
@@ -79,7 +77,7 @@ def relatives_miss_together() -> LiveFigure:
         draw,
         {
             "spread": Steps(SPREAD_LABEL, [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7], value=0.5),
-            "shuffled": Choice("Group the animals", {"By family": False, "From a hat": True}),
+            "shuffled": Choice("Group the animals", {"By family": False, "At random": True}),
         },
         title="Relatives miss the curve together",
         description=(
