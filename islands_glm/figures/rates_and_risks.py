@@ -36,7 +36,7 @@ def age_mix() -> LiveFigure:
         old = old_percent / 100
         others = np.array([YOUNG_RATE, OLD_RATE, crude_rate(OTHERS_OLD)])
         fishers = ratio * np.stack([YOUNG_RATE, OLD_RATE, crude_rate(old)])
-        place, y = np.arange(3), Axis("Per 1,000 person-years", 0, 72)
+        place, y = np.arange(3), Axis("Per 1,000 person-years", 0, 76)
         rates = Panel(
             Axis("Age", -0.6, 2.6, ticks={0: "Young", 1: "Old", 2: "All (crude)"}),
             y,
@@ -58,7 +58,7 @@ def age_mix() -> LiveFigure:
                 Points(100 * OTHERS_OLD, others[2], role="group_a", size=6, hollow=True),
                 Points(old_percent, fishers[2], role="group_b", size=6, symbol="diamond"),
                 Label(100 * OTHERS_OLD, others[2], "Others", anchor="start", dx=8, dy=-12),
-                Label(old_percent, fishers[2], "Fishers", dy=16),
+                Label(old_percent, fishers[2], "Fishers", anchor="end", dx=-8, dy=14),
             ],
             title="The crude rate follows the mix",
             drag=Drag(x="old_percent"),
