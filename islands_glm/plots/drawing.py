@@ -1,6 +1,8 @@
 """The pieces that the plots share."""
 
 import textwrap
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 import matplotlib.pyplot as plt
@@ -53,6 +55,18 @@ def as_text(label: object, width: int = 45) -> str:
     return textwrap.fill(str(label), width, max_lines=2, placeholder="…").replace("$", r"\$")
 
 
+def as_labels(labels: Iterable[object], width: int) -> list[str]:
+    """Several labels, wrapped. Long ones lose their middles, unless that would make two alike."""
+    whole = [str(label) for label in labels]
+    cut = [f"{t[: width - 1]}… {t[3 - width :]}" if len(t) > 2 * width else t for t in whole]
+    if len(set(cut)) < len(set(whole)):
+        words = [text.split() for text in whole]
+        shared = set(words[0]).intersection(*words)
+        cut = [" ".join(w for w, _ in groupby("…" if w in shared else w for w in t)) for t in words]
+    distinct = cut if len(set(cut)) == len(set(whole)) else whole
+    return [textwrap.fill(text, width).replace("$", r"\$") for text in distinct]
+
+
 def in_words(column: object, width: int = 45) -> str:
     """A column's name as an axis label."""
     return as_text(str(column).replace("_", " "), width)
@@ -70,7 +84,7 @@ def count_ticks(ax: Axes, axis: Literal["x", "y"]) -> None:
 def level_ticks(ax: Axes, levels: pd.Index) -> None:
     """Name the categories that stand at 0, 1, 2, ... along the x axis."""
     shown = np.arange(0, len(levels), -(-len(levels) // MOST_NAMED_LEVELS))
-    labels = [as_text(level, 18) for level in levels[shown]]
+    labels = as_labels(levels[shown], 18)
     crowded = len(labels) * max(map(len, labels)) > 50
     ax.set_xticks(shown, labels, rotation=90 if crowded else 0)
     ax.set_xlim(-0.6, len(levels) - 0.4)
@@ -100,7 +114,7 @@ def draw_points(ax: Axes, x: np.ndarray, y: np.ndarray, **style: Any) -> None:
 
 def legend(ax: Axes, handles: list, labels: list, title: str | None = None) -> None:
     """A legend that covers no data: above the axes if it is short, otherwise beside them."""
-    labels = [as_text(label, 24) for label in labels]
+    labels = as_labels(labels, 24)
     short = sum(len(label) + 8 for label in labels) <= 56 and not ax.get_title(loc="left")
     above = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": len(labels)}
     beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
