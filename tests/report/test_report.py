@@ -23,6 +23,7 @@ def island(n=300, seed=1, **settings):
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(plt, "show", lambda: None)
     yield
     plt.close("all")
 
@@ -41,14 +42,14 @@ def in_empty_folder(tmp_path, monkeypatch):
     ],
 )
 def test_points_to_the_family_that_made_the_data(settings, supported):
-    assert choice.choose(prepare(island(**settings), "y ~ x + sex")).model.family in supported
+    assert choice.Choice(prepare(island(**settings), "y ~ x + sex")).model.family in supported
 
 
 @pytest.mark.parametrize(
     ("name", "formula", "options", "family"),
     [
         ("bioChemists", "art ~ fem + mar + kid5 + phd + ment", {}, "negbin"),
-        ("Salamanders", "count ~ mined + spp", {"group": "site"}, "negbin"),
+        ("Salamanders", "count ~ mined + spp", {"group": "site"}, "negbin1"),
         ("nitrofen", "total ~ conc + I(conc**2)", {}, "poisson"),
         (
             "ships",
@@ -59,7 +60,7 @@ def test_points_to_the_family_that_made_the_data(settings, supported):
     ],
 )
 def test_well_known_data_get_their_usual_model(name, formula, options, family):
-    assert choice.choose(prepare(ig.load(name), formula, **options)).model.family == family
+    assert ig.report(ig.load(name), formula, **options).model.family == family
 
 
 def test_underdispersed_clutches_get_quasi_poisson():
@@ -75,10 +76,8 @@ def test_ratios_agree_with_statsmodels_and_are_printed():
     assert np.allclose(result.rate_ratios.sort_index()[["lower", "upper"]], limits)
     assert result.comparison.loc["poisson", "aic"] == pytest.approx(peer.aic)
     per_hundred = f"{np.exp(100 * peer.params['x']):.2f}"
-    assert (
-        f"increase of 100 in x, the mean count per unit of t was multiplied by {per_hundred}"
-        in (result.paragraph)
-    )
+    assert f"The rate was multiplied by {per_hundred} (95% CI" in result.paragraph
+    assert "for each increase of 100 in x" in result.paragraph
     assert "sex: male against female" in str(result)
 
 
@@ -102,7 +101,8 @@ def test_a_two_part_model_borrows_the_limit_for_an_empty_group():
     inhabited = ig.fit("y ~ x", data.query("g == 'a'"))
     spread = inhabited.pearson_chi2 / inhabited.df_resid
     assert result.comparison.loc["poisson", "dispersion"] == pytest.approx(spread, rel=0.02)
-    assert "profile interval is 0 to 0.0" in result.cautions[0]
+    limit = ig.fit("y ~ x + g", data, "negbin").rate_ratios(method="profile").loc["g[T.b]", "upper"]
+    assert result.effects["upper"].iloc[-1] == pytest.approx(limit, rel=1e-3)
 
 
 def test_few_groups_never_narrow_an_interval():
@@ -112,18 +112,20 @@ def test_few_groups_never_narrow_an_interval():
     assert "Only 4 groups" in grouped.cautions[0]
 
 
-def test_two_part_ratios_are_not_called_ratios_of_means():
+def test_a_two_part_model_leads_with_the_overall_effect():
     result = ig.report(island(never_hunt=0.4), "y ~ x", zero="SEX")
     assert result.model.zero == "~ SEX"
-    assert "overall means" in " ".join(str(result).split())
-    assert "the mean count was" not in result.paragraph
+    data = result.model.data
+    low, high = data["x"].quantile([0.25, 0.75], interpolation="nearest")
+    means = [result.model.predict(data.assign(x=x)).mean() for x in (low, high)]
+    assert f"overall mean count was multiplied by {means[1] / means[0]:.2f}" in result.paragraph
 
 
 def test_a_bend_and_a_wild_count_are_pointed_out():
-    assert "seems to bend" in " ".join(ig.report(island(bend=-0.5), "y ~ x + sex").cautions)
+    assert "a bend in 'x'" in " ".join(ig.report(island(bend=-0.5), "y ~ x + sex").cautions)
     data = island()
     data.loc[17, "y"] = 90
-    assert "in row 17" in " ".join(ig.report(data, "y ~ x + sex").cautions)
+    assert "row 17" in " ".join(ig.report(data, "y ~ x + sex").cautions)
 
 
 def test_a_candidate_that_fails_is_named_and_passed_over():
@@ -173,7 +175,7 @@ def test_the_page_is_whole_self_contained_and_keeps_text_as_text(awkward):
     assert len(page.select("#effects figure")) == 3
 
 
-def test_the_code_on_the_page_gives_the_same_numbers(awkward):
+def test_the_code_on_the_page_gives_the_same_numbers(awkward, capsys):
     path, result = awkward
     os.chdir(path.parent)
     assert str(path.parent) not in result.html
@@ -182,8 +184,8 @@ def test_the_code_on_the_page_gives_the_same_numbers(awkward):
     pd.testing.assert_series_equal(names["model"].params, result.model.params)
     aic = [model.aic for model in names["fits"].values()]
     assert np.allclose(aic, result.comparison["aic"], equal_nan=True)
-    ratio, lower, upper = names["rate_ratios"].loc["hormone (µg)"].iloc[:3]
-    assert f"{ratio:.2f} (95% CI {lower:.2f} to {upper:.2f}" in result.paragraph
+    printed = capsys.readouterr().out
+    assert all(f"{ratio:.6f}"[:5] in printed for ratio in result.effects["estimate"])
 
 
 def test_a_dataframe_is_left_alone_and_its_code_runs():
@@ -194,7 +196,7 @@ def test_a_dataframe_is_left_alone_and_its_code_runs():
     names = {"data": data}
     exec(result.code, names)
     assert len(result.rate_ratios) == 1
-    pd.testing.assert_frame_equal(names["rate_ratios"], result.rate_ratios)
+    pd.testing.assert_frame_equal(names["model"].rate_ratios(), result.rate_ratios)
     pd.testing.assert_frame_equal(data, before)
 
 
@@ -220,8 +222,11 @@ def test_the_command_replaces_only_its_own_pages(tmp_path, capsys):
         (["log(y) ~ x"], "raw counts"),
         (["sex ~ x"], "must hold numbers"),
         (["x ~ sex"], "'x' is"),
-        (["y ~ sex - 1"], "need a baseline"),
-        (["y ~ x + (1 | pen)"], "'group'"),
+        (["y ~ x + (x | pen)"], "random slopes"),
+        (["y ~ x + offset(log(x))"], "exposure="),
+        (["y ~ log(mas)"], "Did you mean"),
+        (["y ~ x", "--interest", "sex"], "put it in the formula"),
+        (["y ~ x", "--time", "sex"], "A time must be a number"),
         (["y ~ x-sex"], "one column or several"),
         (["y ~ id"], "limit for a predictor is 100"),
         (["y ~ day"], "holds dates"),

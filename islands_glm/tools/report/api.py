@@ -1,18 +1,21 @@
 """`ig.report`: from a table and a formula to a page that can be read, checked and rerun."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from html import escape
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
+from islands_glm.fitting.specification import callers_names
 from islands_glm.tools.tables.missing import Missing
 from islands_glm.tools.tables.table import Rows
 
 from .findings import Findings
 from .rendering import SIGNATURE, as_page, as_text
-from .study import prepare
+from .study import Roles, prepare
 
 
 class Report:
@@ -22,14 +25,21 @@ class Report:
     ----------
     model : Fit
         The model that the evidence supports.
+    effects : pandas.DataFrame
+        Ratios of the overall mean between stated values of each predictor, from `ig.contrast`.
+    term_tests : pandas.DataFrame
+        A test of each whole term, from `ig.term_tests`.
+    mixed : Fit or None
+        With a group, the model that gives each group a random intercept.
     candidates : dict of Fit
-        Every model that was fitted, by family, with ordinary errors.
+        Every model that was compared, by family, with ordinary errors.
     comparison : pandas.DataFrame
         Their log-likelihood, AIC, BIC and dispersion.
     rate_ratios : pandas.DataFrame
-        The model's rate ratios, for steps of 1.
+        The ratio for each coefficient of the count part, for steps of 1. With an interaction, a
+        bend or a zero part, quote `effects` instead.
     odds_ratios : pandas.DataFrame or None
-        The same for its zero part, if it has one.
+        The same for the zero part, if there is one.
     reasons, cautions : list of str
         Why this model was chosen, and what to look into before quoting it.
     left_out : list of (str, str)
@@ -41,13 +51,13 @@ class Report:
     """
 
     def __init__(self, findings: Findings) -> None:
-        self._findings = findings
-        self.model, self.candidates = findings.model, findings.choice.candidates
-        self.comparison, self.rate_ratios = findings.comparison, findings.rates.table
-        self.odds_ratios = findings.odds.table if findings.odds else None
-        self.reasons, self.cautions = findings.choice.reasons, findings.cautions
-        self.left_out, self.paragraph = findings.left_out, findings.paragraph
-        self.code = findings.code
+        self._findings, choice = findings, findings.choice
+        self.model, self.candidates, self.mixed = choice.model, choice.candidates, choice.mixed
+        self.effects, self.term_tests = findings.effects, findings.term_tests
+        self.rate_ratios, self.odds_ratios = findings.rate_ratios, findings.odds_ratios
+        self.comparison, self.reasons = findings.comparison, choice.reasons
+        self.cautions, self.left_out = findings.cautions, findings.left_out
+        self.paragraph, self.code = findings.paragraph, findings.code
 
     @cached_property
     def html(self) -> str:
@@ -63,7 +73,9 @@ class Report:
 
     def _repr_html_(self) -> str:
         style = "width: 100%; height: 40rem; border: 0"
-        return f'<iframe title="Report" style="{style}" srcdoc="{escape(self.html)}"></iframe>'
+        # Without a base of its own, a link to a section would load the notebook's address.
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
+        return f'<iframe title="Report" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
 def report(
@@ -73,6 +85,9 @@ def report(
     exposure: str | None = None,
     zero: str | None = None,
     group: str | None = None,
+    interest: str | Sequence[str] = (),
+    time: str | None = None,
+    frequency: str | Literal[False] | None = None,
     out: str | PathLike[str] | None = None,
     sheet: str | None = None,
     decimal: str | None = None,
@@ -93,7 +108,14 @@ def report(
     zero
         The predictors of the zero part in the models that have one, such as ``"~ site"``.
     group
-        The column that names groups of related rows. Gives cluster-robust intervals.
+        The column that names groups of related rows. Gives cluster-robust intervals, with a mixed
+        model beside them. A term ``(1 | site)`` in the formula does the same.
+    interest
+        The predictor, or predictors, to write about. The others are only adjusted for.
+    time
+        The column of numbers or dates that puts the rows in time order.
+    frequency
+        The column that says how often each row occurred. False says that there is none.
     out
         Where to write the page. Without it, nothing is written.
     sheet, decimal, missing, rows
@@ -110,7 +132,9 @@ def report(
     """
     if out is not None:
         _destination(out)  # refuse now, rather than after the fitting
-    study = prepare(data, formula, exposure, zero, group, sheet, decimal, missing, rows)
+    roles = Roles(exposure, group, time, frequency)
+    reading = {"sheet": sheet, "decimal": decimal, "missing": missing, "rows": rows}
+    study = prepare(data, formula, roles, zero, interest, callers_names(), **reading)
     result = Report(Findings(study))
     if out is not None:
         result.save(out)

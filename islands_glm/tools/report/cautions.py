@@ -6,21 +6,22 @@ import numpy as np
 from scipy import stats
 
 from islands_glm.analysis.residual import residuals
-from islands_glm.messages import format_p, listing, name_rows, quote
+from islands_glm.fitting.inference import exposure_caution
+from islands_glm.messages import counted, format_p, listing, name_rows, quote
 
 from .choice import Choice, title
-from .ratios import FEW_GROUPS, Ratios
-from .spelling import as_term
 from .study import NO_VALUE, Study
 
-ROWS_FOR_BENDS = 20_000
-MOST_BENDS = 8
+# Below this many groups, cluster-robust errors can come out far too small by chance.
+FEW_GROUPS = 20
+TWINS = 0.9
 
 
 def find_cautions(study: Study, choice: Choice) -> list[str]:
-    """Every caution that applies, the gravest first."""
-    checks = (_gaps, _groups, _empty_levels, _thin_data, _bends, _outliers)
-    return [caution for check in checks for caution in check(study, choice)]
+    """Every caution that applies: the design, then the mean, then the rest."""
+    checks = (_gaps, _series, _groups, _mean, _wild_rows, _twins, _empty_levels, _thin_data)
+    cautions = [caution for check in checks for caution in check(study, choice)]
+    return [*cautions, *filter(None, [exposure_caution(choice.model)])]
 
 
 def _gaps(study: Study, choice: Choice) -> Iterator[str]:
@@ -38,19 +39,30 @@ def _gaps(study: Study, choice: Choice) -> Iterator[str]:
         )
 
 
+def _series(study: Study, choice: Choice) -> Iterator[str]:
+    if series := choice.series:
+        yield (
+            f"The rows are not independent: {series.order}, each residual follows the one before "
+            f"(autocorrelation {series.correlation:.2f}). So the intervals are clustered by "
+            f"{choice.model.n_clusters} blocks of consecutive rows. If this is a series in time, "
+            "a missing trend or season can still mimic an effect. If the rows are listed by site "
+            "or animal, name that column as the group instead."
+        )
+
+
 def _groups(study: Study, choice: Choice) -> Iterator[str]:
     if study.group is None:
         return
-    groups = study.data[study.group]
+    groups = study.rows[study.group]
     if (count := choice.model.n_clusters or 0) < FEW_GROUPS:
         yield (
             f"Only {count} groups of {quote(study.group)} inform the fit, and cluster-robust "
             f"errors are unsteady below {FEW_GROUPS}. Each interval is the wider of the grouped "
-            "and the ungrouped one, and may still be too narrow. Consider a mixed model, or put "
+            "and the ungrouped one, and may still be too narrow. You could put "
             "the group in the formula if the predictors vary within it."
         )
     for name in study.levels:
-        spread = groups.groupby(study.data[name].to_numpy()).nunique()
+        spread = groups.groupby(study.rows[name].to_numpy()).nunique()
         if len(lone := spread.index[spread == 1]):
             yield (
                 f"In {quote(name)}, only one group has {listing(map(quote, lone))}. Its effect "
@@ -58,91 +70,85 @@ def _groups(study: Study, choice: Choice) -> Iterator[str]:
             )
 
 
+def _mean(study: Study, choice: Choice) -> Iterator[str]:
+    model = choice.model
+    if choice.added:
+        yield (
+            f"Your formula lacks {listing(each.about for each in choice.added)}, and that is what "
+            f"made the counts look overdispersed. The results are for {model.formula}. The data "
+            "suggested the change, so check that it makes sense."
+        )
+    for each in choice.missing:
+        yield (
+            f"The formula seems to lack {each.about} ({format_p(each.p_value)}, allowing for the "
+            "spread and for the search). One ratio may not hold for all rows. Run the report "
+            f"again with {model.formula}{each.change}."
+        )
+    cells = study.data[list(study.levels)]
+    is_table = len(study.levels) > 1 and len(study.levels) == len(study.predictors)
+    is_spread = choice.plain != "poisson" or choice.model.scale > 1
+    if is_table and is_spread and not study.frequency and not cells.duplicated().any():
+        yield (
+            "Each combination of the predictors has one row, so extra spread cannot be told from "
+            "a missing interaction. The wider intervals allow for ratios that vary."
+        )
+
+
+def _wild_rows(study: Study, choice: Choice) -> Iterator[str]:
+    model = choice.model
+    advice = "Check against the field notes, but do not drop a count merely for being surprising."
+    if choice.wild:
+        rows = name_rows(study.data.index[choice.wild])
+        yield f"All the extra spread comes from {rows}. {advice}"
+    elif not study.is_binary:
+        scores = residuals(model, "deviance" if model.family == "quasipoisson" else "quantile")
+        far = scores.abs() / np.sqrt(model.scale) > stats.norm.isf(0.005 / len(scores))
+        if far.any():
+            rows = name_rows(scores.index[far].unique())
+            yield f"The model can hardly explain the count in {rows}. {advice}"
+
+
+def _twins(study: Study, choice: Choice) -> Iterator[str]:
+    numbers = [name for name in study.predictors if name not in study.levels]
+    correlations = study.rows[numbers].corr(numeric_only=True).abs()
+    if twins := [quote(x) for x, row in correlations.iterrows() if (row > TWINS).sum() > 1]:
+        yield (
+            f"Each of {listing(twins)} moves closely with another of them (correlation above "
+            f"{TWINS}). A ratio changes one and holds the other, which the data hardly ever do."
+        )
+
+
 def _empty_levels(study: Study, choice: Choice) -> Iterator[str]:
     explained = False
     for name in study.levels:
-        totals = study.y.groupby(study.data[name].to_numpy()).sum()
+        totals = study.y.groupby(study.rows[name].to_numpy()).sum()
         if len(empty := totals.index[totals == 0]):
             explained = True
-            limit = "Report the limit of its interval, which comes from the profile likelihood"
-            if choice.model.zero:
-                limit = _limit_without_zero_part(study, choice)
-            if study.group:
-                limit += ". It may be too tight, as it takes the rows as independent"
             yield (
                 f"Nothing was counted where {quote(name)} is {listing(map(quote, empty))}. The "
-                "best estimate of that rate is 0, which has no standard error or usual p-value. "
-                f"It does not show that the true rate is 0. {limit}."
+                "best estimate of that rate is 0, which does not show that the true rate is 0. "
+                "Report the limit of its interval, which comes from the profile likelihood"
+                + f" of the {title(choice.plain)} model" * bool(choice.model.zero)
+                + ". It may be too tight, as it takes the rows as independent"
+                * bool(choice.model.cluster)
+                + "."
             )
     if not explained:
         yield from choice.model.boundary_notes
 
 
-def _limit_without_zero_part(study: Study, choice: Choice) -> str:
-    ordinary = choice.candidates.get("negbin", choice.candidates["poisson"])
-    rows = [row for row in Ratios(study, ordinary).rows() if row.value == 0 and row.interval]
-    limits = listing(f"{row.interval} ({row.contrast.label})" for row in rows)
-    return "Either part of the model could explain those zeros, so neither can be pinned down" + (
-        f". For the ratio of overall means, the {title(ordinary.family)} model's profile "
-        f"interval is {limits}" * bool(rows)
-    )
-
-
 def _thin_data(study: Study, choice: Choice) -> Iterator[str]:
-    events, size = int((study.y > 0).sum()), len(choice.model.params)
-    if events < max(5 * size, 20):
+    size = len(choice.model.params)
+    if (events := int(study.y.sum())) < max(10 * size, 20) or choice.model.df_resid < 10:
         yield (
-            f"The non-zero counts number only {events}, for {size} parameter{'s' * (size > 1)}. "
-            "The intervals are approximate, and the checks have little power to find a fault."
-        )
-    if study.y.max() == 1:
-        yield (
-            "The counts are only 0 and 1. If they record presence or absence, so that 2 could "
-            "not have occurred, use logistic regression instead."
+            f"The data are thin: {events:,} events in {choice.model.nobs:,} rows, for "
+            f"{counted(size, 'parameter')}. The intervals are approximate, and the checks have "
+            "little power to find a fault."
         )
     for name in study.levels:
-        sizes = study.data[name].value_counts()
+        sizes = study.rows[name].value_counts()
         if len(rare := sizes.index[sizes == 1]):
             yield (
                 f"In {quote(name)}, a single row has {listing(map(quote, rare))}. Check the "
                 "spelling: a slip of the finger makes a new category."
             )
-
-
-def _bends(study: Study, choice: Choice) -> Iterator[str]:
-    """No family mends a wrong curve, so try a square for each number that enters as a line."""
-    count_part, model = study.terms[0], choice.model
-    straight = [
-        name
-        for name in count_part.bare
-        if name not in (*study.levels, *count_part.inner) and study.data[name].nunique() > 3
-    ][:MOST_BENDS]
-    rows = study.data
-    if len(rows) > ROWS_FOR_BENDS:
-        rows = rows.sample(ROWS_FOR_BENDS, random_state=0)
-    for name in straight:
-        formula = f"{model.formula} + I(center({as_term(name)})**2)"
-        try:
-            bent = model.refit(formula=formula, data=rows, zero=model.zero)
-        except ValueError:
-            continue
-        p_value = bent.pvalues[~bent.pvalues.index.isin(model.params.index)].min()
-        if p_value < 0.01 / len(straight):
-            yield (
-                f"The effect of {quote(name)} seems to bend ({format_p(p_value)} for its square), "
-                "so one ratio does not hold over its whole range. "
-                f"Try adding I({as_term(name)}**2) to the formula."
-            )
-
-
-def _outliers(study: Study, choice: Choice) -> Iterator[str]:
-    if choice.model.family == "quasipoisson":
-        scores = residuals(choice.model, "deviance") / np.sqrt(choice.model.scale)
-    else:
-        scores = residuals(choice.model)
-    far = scores.abs() > stats.norm.isf(0.005 / len(scores))
-    if far.any():
-        yield (
-            f"The model can hardly explain the count in {name_rows(scores.index[far])}. Check "
-            "against the field notes, but do not drop a count merely for being surprising."
-        )

@@ -17,6 +17,11 @@ def add_commands(subparsers: Any) -> None:
     add("--exposure", metavar="COL", help="the column of time, area or effort")
     add("--zero", metavar="FORMULA", help='the predictors of the zero part: "~ site"')
     add("--group", metavar="COL", help="the column that names groups of related rows")
+    add("--interest", metavar="COL", nargs="+", help="the predictors to write about (default: all)")
+    add("--time", metavar="COL", help="the column that puts the rows in time order")
+    add("--frequency", metavar="COL", help="the column that says how often each row occurred")
+    about = "each row is one observation, though a column looks like frequencies"
+    add("--no-frequency", dest="frequency", action="store_const", const=False, help=about)
     add("--sheet", metavar="NAME", help="the sheet, if several could hold the table")
     add("--decimal", metavar="MARK", help="the decimal mark, if 1,234 could be read either way")
     about = "codes for 'not recorded': -99 for any column, depth=-99 for one, depth= for none"
@@ -27,12 +32,13 @@ def add_commands(subparsers: Any) -> None:
 
 
 def run(args: Namespace) -> None:
-    """Write the page, and print the comparison and the rate ratios."""
+    """Write the page, and print its main findings."""
     from .api import report
 
-    options = {name: getattr(args, name) for name in ("exposure", "zero", "group", "sheet")}
+    names = ("exposure", "zero", "group", "interest", "time", "frequency", "sheet", "decimal")
+    options = {name: getattr(args, name) for name in names}
     options |= {"missing": _missing(args.missing), "rows": _rows(args.rows)}
-    result = report(args.file, args.formula, decimal=args.decimal, out=args.out, **options)
+    result = report(args.file, args.formula, out=args.out, **options)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console can show every label
     print(f"{result}\n\nWrote {args.out}")

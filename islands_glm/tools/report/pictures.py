@@ -15,13 +15,14 @@ from matplotlib.figure import Figure
 
 from islands_glm import plots
 from islands_glm.families import FAMILIES
+from islands_glm.fitting.result import Fit
 from islands_glm.palette import COLOURS
 from islands_glm.plots.drawing import MOST_GROUPS
 from islands_glm.plots.style import use_style
 
-from .candidates import PLAIN
 from .choice import Choice
-from .study import Study, column_in
+from .effects import partners
+from .study import Study
 
 MOST_PREDICTORS = 8
 MOST_VECTOR_POINTS = 1000
@@ -38,10 +39,10 @@ class Picture:
     description: str
 
 
-def draw_all(study: Study, choice: Choice) -> dict[str, list[Picture]]:
+def draw_all(study: Study, choice: Choice, compared: set[str]) -> dict[str, list[Picture]]:
     """The pictures of each section of the page."""
     model, y, serial = choice.model, study.response, count()
-    predictors = study.predictors[:MOST_PREDICTORS]
+    predictors = list(dict.fromkeys([*study.interest, *study.predictors]))[:MOST_PREDICTORS]
 
     def picture(caption: str, description: str, plot: Callable[..., object]) -> Picture:
         return Picture(_as_svg(plot, next(serial)), caption, description)
@@ -54,62 +55,57 @@ def draw_all(study: Study, choice: Choice) -> dict[str, list[Picture]]:
         )
     ]
     for x in dict.fromkeys(filter(None, [*predictors, study.exposure])):
-        table = study.data[[x, y]].astype({x: "category"} if x in study.levels else {})
+        table = study.rows[[x, y]].astype({x: "category"} if x in study.levels else {})
         plot = partial(plots.scatter, table, x, y)
         data.append(picture(f"The counts against {x}", f"A point for each row: {y} by {x}.", plot))
 
-    families = [f for f in dict.fromkeys([*PLAIN, model.family]) if f in choice.candidates]
     rootograms = [
         picture(
             FAMILIES[family].title,
             f"A rootogram: the observed frequencies of {y}, hung from those the model expects.",
             partial(plots.rootogram, choice.candidates[family]),
         )
-        for family in families
-        if family != "quasipoisson"
+        for family in choice.checked
     ]
-    scatter = "A point for each row's residual, with their local average."
-    residuals = [picture("Against the fitted mean", scatter, partial(plots.residuals, model))]
-    if model.family != "quasipoisson":
-        about = "The sorted residuals against normal quantiles, with the band they should lie in."
-        residuals.append(picture("Against a normal distribution", about, partial(plots.qq, model)))
-    residuals += [
-        picture(f"Against {x}", scatter, partial(plots.residuals, model, x=x))
-        for x in predictors
-        if x not in study.levels
-    ]
+    residuals = []
+    if not study.is_binary:
+        scatter = "A point for each row's residual, with their local average."
+        residuals = [picture("Against the fitted mean", scatter, partial(plots.residuals, model))]
+        if model.family != "quasipoisson":
+            about = (
+                "The sorted residuals against normal quantiles, with the band they should lie in."
+            )
+            residuals.append(
+                picture("Against a normal distribution", about, partial(plots.qq, model))
+            )
+        residuals += [
+            picture(f"Against {x}", scatter, partial(plots.residuals, model, x=x))
+            for x in predictors
+            if x not in study.levels
+        ]
 
     effects = []
     for x in predictors:
-        if x in study.terms[0].bare + study.terms[0].inner or model.zero:
-            by = _partner(study, x)
+        if x in compared:
+            few = [z for z in partners(model, x) if len(study.levels.get(z, ())) <= MOST_GROUPS]
+            by = next(iter(few), None)
             effects.append(
                 picture(
                     f"By {x}" + (f" and {by}" if by else ""),
                     f"The predicted mean of {y} across {x}, with its 95% interval, over the data.",
-                    partial(plots.effect, model, x, by, at=_held(study, x, by)),
+                    partial(plots.effect, model, x, by, at=_held(study, model, x, by)),
                 )
             )
     return {"data": data, "rootograms": rootograms, "residuals": residuals, "effects": effects}
 
 
-def _held(study: Study, *varied: str | None) -> dict[str, object]:
+def _held(study: Study, model: Fit, *varied: str | None) -> dict[str, object]:
     """The other categories' commonest levels, passing over those in which nothing was counted."""
     held = {}
-    for name in study.levels.keys() - set(varied):
-        column = study.data[name]
+    for name in (study.levels.keys() & model.sample.predictors) - set(varied):
+        column = study.rows[name]
         held[name] = column[column.isin(column[study.y > 0])].mode().iloc[0]
     return held
-
-
-def _partner(study: Study, x: str) -> str | None:
-    """A predictor that interacts with x, and so needs a curve for each of its values."""
-    for term in study.terms[0].formula:
-        columns = [column_in(factor.expr, study) for factor in term.factors]
-        for other in columns if x in columns else ():
-            if other not in (x, None) and len(study.levels.get(str(other), ())) <= MOST_GROUPS:
-                return other
-    return None
 
 
 def _as_svg(plot: Callable[..., object], serial: int) -> Markup:

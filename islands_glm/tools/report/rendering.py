@@ -1,19 +1,19 @@
 """Set a report's findings as a web page, or as text for a terminal."""
 
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from islands_glm.families import FAMILIES
-from islands_glm.messages import listing
+from islands_glm.messages import format_p, listing
 from islands_glm.palette import SHADES
 
 from . import words
-from .findings import Findings, has_own_zero_formula
+from .findings import Findings
 from .pictures import MOST_PREDICTORS, draw_all
-from .ratios import Ratios
 
 # Marks a page as a report, and so as one that a later report may replace.
 SIGNATURE = "islands-glm report"
@@ -25,6 +25,10 @@ def figure(value: float, decimals: int = 1) -> str:
     return "–" if np.isnan(value) else f"{value:,.{decimals}f}".replace("-", "−")
 
 
+def _p(p_value: float) -> str:
+    return "" if np.isnan(p_value) else format_p(p_value)
+
+
 def as_page(findings: Findings) -> str:
     """One self-contained HTML page."""
     templates = Environment(
@@ -34,15 +38,14 @@ def as_page(findings: Findings) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"figure": figure, "listing": listing, "thousands": "{:,}".format}
+    templates.filters |= {"figure": figure, "listing": listing, "p": _p, "thousands": "{:,}".format}
     return templates.get_template("report.html").render(
         findings=findings,
         study=findings.study,
         choice=findings.choice,
         model=findings.model,
-        pictures=draw_all(findings.study, findings.choice),
+        pictures=draw_all(findings.study, findings.choice, set(findings.effects["predictor"])),
         words=words,
-        has_own_zero_formula=has_own_zero_formula,
         models=FAMILIES,
         shades=SHADES,
         signature=SIGNATURE,
@@ -62,22 +65,25 @@ def as_text(findings: Findings) -> str:
     )
     shown.index = pd.Index([FAMILIES[f].title + " *" * (f == model.family) for f in table.index])
     formats = {"AIC": "{:.1f}".format, "above best": "{:.1f}".format, "dispersion": "{:.2f}".format}
+    tests = [
+        (str(term), f"{row.df} df", _p(row.p_value)) for term, row in findings.term_tests.iterrows()
+    ]
     blocks = [
         _wrap(
-            f"{study.formula}: {model.nobs:,} rows of {study.source.title}.",
+            f"{model.formula}: {model.nobs:,} rows of {study.source.title}.",
             *left_out,
             *findings.notes,
         ),
-        shown.to_string(formatters=formats, na_rep="-", col_space=11),  # type: ignore[call-overload]
+        shown.to_string(formatters=formats, na_rep="-", col_space=11) * (not study.is_binary),  # type: ignore[call-overload]
         _wrap(*findings.failures),
         _wrap(f"* Best supported: {words.model_name(model)}.", " ".join(findings.choice.reasons)),
-        _ratio_table(findings.rates, "rate ratio", words.how_to_read(model)),
-        _wrap(words.overall_mean(study, model)),
+        _effects(findings.effects, ""),
+        _wrap(words.overall_mean(study, model) or words.how_to_read(study, model)),
+        *(_effects(table, heading) for heading, table in findings.beside.items()),
+        _wrap(words.about_mixed(findings.choice.mixed)),
+        _aligned(("Tests of whole terms", "", ""), tests),
+        *(_wrap(f"Caution: {caution}") for caution in findings.cautions),
     ]
-    if findings.odds:
-        subject = words.ODDS[FAMILIES[model.family].zeros]
-        blocks.append(_ratio_table(findings.odds, "odds ratio", f"These multiply {subject}."))
-    blocks += [_wrap(f"Caution: {caution}") for caution in findings.cautions]
     return "\n\n".join(filter(None, blocks))
 
 
@@ -87,13 +93,18 @@ def _wrap(*paragraphs: str) -> str:
     )
 
 
-def _ratio_table(ratios: Ratios, heading: str, reading: str) -> str:
-    rows = [(r.contrast.label, r.estimate, r.interval, r.p) for r in ratios.rows(units_too=True)]
-    if not rows:
-        return ""
-    rows.insert(0, ("", heading, "95% interval", ""))
-    a, b, c, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = [
-        f"{label:<{a}}  {value:>{b}}  {ends:>{c}}  {p}".rstrip() for label, value, ends, p in rows
+def _effects(table: pd.DataFrame, heading: str) -> str:
+    rows = [
+        (words.label(row), *words.ratio(*numbers[:3]), _p(numbers[3]))
+        for row, numbers in zip(table.itertuples(), table.iloc[:, 3:].to_numpy(float), strict=True)
     ]
-    return "\n".join([*lines, _wrap(reading)])
+    return _aligned((heading, "ratio", "95% interval", ""), rows)
+
+
+def _aligned(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
+    first, *widths = (max(map(len, column)) for column in zip(headings, *rows, strict=True))
+    lines = [
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+        for name, *cells in [headings, *rows]
+    ]
+    return "\n".join(lines) if rows else ""

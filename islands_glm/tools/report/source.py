@@ -26,6 +26,7 @@ class Source:
     left_out: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     code: list[str] = field(default_factory=list)
+    whole_numbers: list[str] = field(default_factory=list)  # the columns that could be tallies
 
 
 class FileSource(Source):
@@ -50,6 +51,7 @@ class FileSource(Source):
         labels = _labels(self._table, used, group, wrapped)
         data = self._table.frame(used, labels)
         self.left_out, self.notes = self._table.left_out, self._table.notes
+        self.whole_numbers = _whole_numbers(self._table)
         options = {
             "columns": list(used.values()),
             "labels": [used[place] for place in labels] or None,
@@ -88,7 +90,7 @@ class FrameSource(Source):
             if numbered:
                 raise
             raise ValueError(f"{error} Rows are counted here from 0, as by iloc.") from None
-        self.notes = table.notes
+        self.notes, self.whole_numbers = table.notes, _whole_numbers(table)
         self.left_out = {
             row if numbered else index[row]: why for row, why in table.left_out.items()
         }
@@ -103,10 +105,10 @@ class FrameSource(Source):
         if originals != names:
             self.code.append(f"data.columns = {names!r}")
         for name in names:
-            data[name] = self._mend(data[name], clean[name].set_axis(data.index))
+            data[name] = self._corrected(data[name], clean[name].set_axis(data.index))
         return data
 
-    def _mend(self, given: pd.Series, clean: pd.Series) -> pd.Series:
+    def _corrected(self, given: pd.Series, clean: pd.Series) -> pd.Series:
         """Change only what the reader changed, so that dates and categories keep their type."""
         cell = f"data[{given.name!r}]"
         if codes := given[given.notna() & clean.isna()].drop_duplicates().tolist():
@@ -135,6 +137,11 @@ def _labels(
     """The columns to read as labels even where they look like numbers."""
     mixed = [i for i in used if (~table.columns[i].numeric & ~table.columns[i].blank).any()]
     return [i for i, name in used.items() if name == group or (name in wrapped and i in mixed)]
+
+
+def _whole_numbers(table: Table) -> list[str]:
+    whole = [c for c in table.columns if c.share((c.values >= 0) & (c.values % 1 == 0)) == 1]
+    return [column.name for column in whole]
 
 
 def _examine(values: pd.Series, name: str, rows: np.ndarray) -> Column:

@@ -4,13 +4,16 @@ import keyword
 import re
 from collections.abc import Sequence
 
+from formulaic.transforms import TRANSFORMS
+
 from islands_glm.messages import quote
 from islands_glm.tools.tables.names import find_name, name_key
 
 LONGEST_FORMULA = 2000
 OPERATOR = re.compile(r"[~+*:(),/^|<>=&`-]")
 # What may follow a column's name. A bracket may not: that would make it a function.
-AFTER_NAME = re.compile(r"(?<=\S)(?=\s*($|[~+*:),/^|<>&-]|[=!]=))")
+AFTER_NAME = re.compile(r"(?<=\S)(?=\s*($|[~+*:),/^|<>&%-]|[=!]=))")
+WORD = re.compile(r"\w+\b(?! \w)")
 UNKNOWN_NAME = re.compile(r"[^~+*:(),/^|<>=&`-]*(\([^()]*\))?")
 NOT_A_COLUMN = re.compile(
     r"""'[^']*'|"[^"]*"|[\w.]+(\(|\s*=(?!=))|\d*\.?\d+(e-?\d+)?\b|(True|False|None)\b|"""
@@ -52,20 +55,27 @@ class Speller:
     def formula(self, text: str) -> str:
         """A formula with its columns in their settled spelling, in backticks where needed."""
         text, written = re.sub(r"\b(C|I|log) \(", r"\1(", " ".join(text.split())), ""
-        if re.search(r"[~+]\s*\.\s*($|[+-])", text):
-            raise ValueError("A report needs its predictors by name. Write them in place of '.'.")
-        if "|" in text or "offset(" in text:
-            self._refuse_other_dialects(text)
         while text:
-            typed = self._column_at_start(text)
-            if not typed and (other := NOT_A_COLUMN.match(text)):
-                written, text = written + other[0], text[other.end() :]
-                continue
-            typed = typed or UNKNOWN_NAME.match(text)[0].rstrip()  # type: ignore[index]
-            if not typed:
-                raise ValueError("A backtick (`) in the formula is not closed.")
-            written, text = written + as_term(self.name(typed)), text[len(typed) :]
+            word = WORD.match(text)
+            is_coding = word and word[0] in TRANSFORMS and written.rstrip().endswith(",")
+            typed = "" if is_coding else self._column_at_start(text)
+            # In brackets, another word may be Python's: a constant, or a coding such as Sum.
+            in_code = written.count("(") > written.count(")")
+            if not typed and (other := NOT_A_COLUMN.match(text) or (word if in_code else None)):
+                is_dot = other[0] == "." and not in_code
+                piece, length = self._others() if is_dot else other[0], other.end()
+            else:
+                typed = typed or UNKNOWN_NAME.match(text)[0].rstrip()  # type: ignore[index]
+                if not typed:
+                    raise ValueError("A backtick (`) in the formula is not closed.")
+                piece, length = as_term(self.name(typed)), len(typed)
+            written, text = written + piece, text[length:]
         return written
+
+    def _others(self) -> str:
+        """What a dot stands for: every column that has not been named yet."""
+        names = [name for i, name in enumerate(self._header) if name and i not in self.used]
+        return f"({' + '.join(as_term(self.name(name)) for name in names) or 1})"
 
     def _column_at_start(self, text: str) -> str:
         if quoted := re.match(r"`[^`]+`", text):
@@ -83,12 +93,3 @@ class Speller:
                     )
                 return typed
         return ""
-
-    @staticmethod
-    def _refuse_other_dialects(text: str) -> None:
-        if re.search(r"\([^()]*\|", text):
-            raise ValueError("Take the (1 | ...) term out, and name its column with 'group'.")
-        if re.fullmatch(r"[^()`]*\|[^`]*", text):
-            raise ValueError("Take out the | and what follows, and give that as the option 'zero'.")
-        if "offset(" in text:
-            raise ValueError("Take offset(...) out, and name its column, unlogged, as 'exposure'.")
