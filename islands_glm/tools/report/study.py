@@ -15,8 +15,8 @@ from islands_glm import inputs
 from islands_glm.families import FAMILIES
 from islands_glm.fitting import formulas
 from islands_glm.fitting.design import Design, resolve_names
+from islands_glm.fitting.reading import read_sample
 from islands_glm.fitting.result import Fit
-from islands_glm.fitting.sample import read_sample
 from islands_glm.fitting.specification import Specification
 from islands_glm.messages import listing, name_rows, quote
 from islands_glm.tools.tables.names import name_key
