@@ -99,7 +99,7 @@ def no_peak() -> LiveFigure:
 
 
 def audit(season: pd.DataFrame | None = None) -> LiveFigure:
-    """A flawed analysis of the inland animals, with a switch for each mend."""
+    """A flawed analysis of the inland animals, with a switch for each correction."""
     season = last_season() if season is None else season
     names = {"Hormone change": "hormone", "Hours watched": "hours"}
     inland = season.rename(columns=names).query("Habitat != 'shore'")
@@ -121,15 +121,17 @@ def audit(season: pd.DataFrame | None = None) -> LiveFigure:
 
     def draw(tidy: bool, offset: bool, spread: str) -> Scene:
         ratio, lower, upper = yours = interval(tidy, offset, spread)
-        marks: list[Any] = [Rule(x=truth, role="truth", dash="dashed", label="True ratio")]
+        marks: list[Any] = [Rule(x=np.log(truth), role="truth", dash="dashed", label="True ratio")]
         rows: list[tuple[np.ndarray, int, dict[str, Any]]] = [
             (draft, 1, {"role": "wrong", "symbol": "square", "label": "The draft"}),
-            (yours, 0, {"role": "model", "label": "With your mends"}),
+            (yours, 0, {"role": "model", "label": "With your corrections"}),
         ]
-        for (middle, low, high), place, look in rows:
+        for ratios, place, look in rows:
+            middle, low, high = np.log(ratios)
             marks.append(Segments(low, place, high, place, role=look["role"], width=3))
             marks.append(Points(middle, place, size=6, **look))
-        x = Axis("Rate ratio per 100 units", 0, 4)
+        ticks = {np.log(value): f"{value:g}" for value in (0.1, 0.2, 0.5, 1, 2, 5, 10)}
+        x = Axis("Rate ratio per 100 units (log scale)", min(ticks), max(ticks), ticks=ticks)
         y = Axis("Analysis", -0.7, 1.7, ticks={0: "Yours", 1: "Draft"})
         return Scene(
             [Panel(x, y, marks, height=0.55)],
@@ -152,7 +154,7 @@ def audit(season: pd.DataFrame | None = None) -> LiveFigure:
             "offset": Choice("Hours watched", {"Ignored": False, "As exposure": True}),
             "spread": Choice("Allowance for spread", spreads),
         },
-        title="Mend a flawed analysis, one fault at a time",
+        title="Correct a flawed analysis, one fault at a time",
         description=(
             "Two estimates of the hormone rate ratio with their 95% intervals, beside a line at "
             "the true ratio. The draft's is narrow and far from the truth. Leaving out the totals "
