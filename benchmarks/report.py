@@ -1,7 +1,7 @@
 """Time a whole report, from a CSV file to the page, at 100, 10,000 and a million rows.
 
 The peers do a part of the job each: pandas reads the clean file with no checks, and statsmodels
-fits two of the report's seven models, with no diagnostics or plots.
+fits two of the report's eight models, with no diagnostics or plots.
 """
 
 import tempfile
@@ -18,10 +18,10 @@ FORMULA = "number_of_predation_events ~ hormone_level_change + sex"
 
 
 def seconds(job: Callable[[], object]) -> str:
-    """How long a job takes."""
-    start = time.perf_counter()
+    """How much CPU time a job takes."""
+    start = time.process_time()
     job()
-    return f"{time.perf_counter() - start:.3g} s"
+    return f"{time.process_time() - start:.3g} s"
 
 
 def with_statsmodels(path: Path) -> None:

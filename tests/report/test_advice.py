@@ -73,6 +73,12 @@ def test_a_wild_row_is_not_taken_for_spread(plots):
     assert f"without row 7 {without:.2f}" in result.paragraph
 
 
+def test_an_exposure_that_the_counts_ignore_is_questioned(plots):
+    plots["hours"] = np.exp(plots["z"] / 2)
+    (caution,) = [c for c in ig.report(plots, "y ~ x", exposure="hours").cautions if "propor" in c]
+    assert float(caution.split("about ")[1][:4]) == pytest.approx(1, abs=0.15)
+
+
 def test_a_series_is_found_by_its_order_or_its_time():
     shuffled = series().sample(frac=1, random_state=0)
     dated = shuffled.assign(day=pd.to_datetime(shuffled["t"], unit="D").astype(str))

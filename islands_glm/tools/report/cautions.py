@@ -7,9 +7,11 @@ from scipy import stats
 
 from islands_glm.analysis.residual import residuals
 from islands_glm.fitting.inference import exposure_caution
+from islands_glm.fitting.reading import log_term
 from islands_glm.messages import counted, format_p, listing, name_rows, quote
 
 from .choice import Choice, title
+from .mean import exposure_power
 from .study import NO_VALUE, Study
 
 # Below this many groups, cluster-robust errors can come out far too small by chance.
@@ -83,6 +85,12 @@ def _mean(study: Study, choice: Choice) -> Iterator[str]:
             f"The formula seems to lack {each.about} ({format_p(each.p_value)}, allowing for the "
             "spread and for the search). One ratio may not hold for all rows. Run the report "
             f"again with {model.formula}{each.change}."
+        )
+    if (power := exposure_power(study, model)) is not None:
+        yield (
+            f"The counts are not proportional to {quote(study.exposure)}, as an exposure assumes: "
+            f"doubling it multiplies them by about {2**power:.2f}. To allow for that, "
+            f"add {log_term(str(study.exposure))} to the formula."
         )
     cells = study.data[list(study.levels)]
     is_table = len(study.levels) > 1 and len(study.levels) == len(study.predictors)

@@ -11,6 +11,7 @@ from scipy import linalg, stats
 
 from islands_glm.analysis.checks import SIGNIFICANCE
 from islands_glm.analysis.residual import residuals
+from islands_glm.fitting.reading import log_term
 from islands_glm.fitting.result import Fit
 from islands_glm.messages import quote
 
@@ -76,6 +77,20 @@ def still_missing(study: Study, model: Fit, found: list[Addition]) -> list[Addit
                 if _p_beyond(model.refit(**same), fuller) < SIGNIFICANCE:
                     kept[addition.about] = addition
     return list(kept.values())[:MOST_ADDED]
+
+
+def exposure_power(study: Study, model: Fit) -> float | None:
+    """The power of the exposure that the counts follow, if it is clearly not the offset's 1."""
+    # For a 0/1 outcome the event itself may end the exposure, which would fail any such test.
+    if study.exposure and not study.is_binary:
+        with suppress(ValueError):  # the formula may already account for the exposure
+            formula = f"{model.formula} + {log_term(study.exposure)}"
+            rows = _some_rows(model.data)
+            freed = model.refit(formula=formula, zero=model.zero, data=rows, frequency=None)
+            (name,) = freed.names.difference(model.names)
+            if freed.pvalues[name] < 0.01 and abs(freed.params[name]) > 0.1:
+                return 1 + freed.params[name]
+    return None
 
 
 def _p_beyond(model: Fit, fuller: Fit) -> float:
