@@ -97,7 +97,7 @@ class Choice:
         study = self.study
         if strays(self.poisson) <= 0:
             return found
-        start = f"The counts are overdispersed (dispersion {self.poisson.dispersion:,.2f})"
+        start = f"The counts look overdispersed (dispersion {self.poisson.dispersion:,.2f})"
         self.wild = mean.wild_rows(study, self.poisson)
         self.added = [] if self.wild else mean.terms_behind_spread(study, found)
         if self.wild:
