@@ -1,10 +1,21 @@
 // Native sliders and radio buttons. Each builder returns a function that shows a position.
+import { listenToSlider } from "./dragging.js";
+import { widest } from "./room.js";
 import { formatNumber, setText } from "./text.js";
 
-function slider(parent, control, move) {
+// A button or a link can set a slider between its steps. It then shows up to two more places.
+function wordsFor({ names, format }, position) {
+  if (names) return names[position];
+  const places = Number(format.slice(1, -1));
+  const exact = [places, places + 1].find((shown) => Math.abs(position.toFixed(shown) - position) < 1e-3 * 10 ** -shown);
+  return formatNumber(position, `.${exact ?? places + 2}f`);
+}
+
+function slider(parent, control, move, textWidth) {
   const label = parent.append("label").attr("class", "ig-slider");
   label.append("span").text(control.label);
-  const shown = label.append("b").attr("aria-hidden", "true").node();
+  const longest = control.names ?? [control.low, control.high, control.start].map((at) => wordsFor(control, at));
+  const shown = label.append("b").attr("aria-hidden", "true").attr("data-widest", widest(longest, textWidth)).node();
   const input = label
     .append("input")
     .attr("type", "range")
@@ -12,10 +23,10 @@ function slider(parent, control, move) {
     .attr("min", control.low)
     .attr("max", control.high)
     .attr("step", control.step)
-    .on("input", () => move(input.valueAsNumber))
+    .call(listenToSlider, move)
     .node();
   return (position) => {
-    const words = control.names?.[position] ?? formatNumber(position, control.format);
+    const words = wordsFor(control, position);
     if (input.valueAsNumber !== position) input.value = position;
     if (shown.textContent !== words) input.setAttribute("aria-valuetext", words);
     setText(shown, words);
@@ -39,4 +50,4 @@ function choice(parent, control, move) {
   return (position) => (inputs[position].checked = true);
 }
 
-export const buildControl = (parent, control, move) => (control.kind === "choice" ? choice : slider)(parent, control, move);
+export const buildControl = (parent, control, ...rest) => (control.kind === "choice" ? choice : slider)(parent, control, ...rest);

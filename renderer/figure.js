@@ -4,6 +4,7 @@ import { buildControl } from "./controls.js";
 import { lookOf, paint, swatch } from "./marks.js";
 import { Panel } from "./panel.js";
 import { Replay } from "./replay.js";
+import { makeRoom } from "./room.js";
 import { setText, spell } from "./text.js";
 
 const QUIET_MS = 600; // screen readers hear the readouts once the slider has come to rest
@@ -12,8 +13,9 @@ const SLIDER_KEYS = /^(Arrow|Page|Home$|End$|Enter$| $)/;
 export class Figure {
   constructor(element, spec, onMove = () => {}) {
     Object.assign(this, { spec, onMove, replay: new Replay(spec.steps), panels: [], width: 0 });
-    const starts = Object.fromEntries(spec.controls.map(({ name, start }) => [name, start]));
-    this.positions = { ...starts };
+    this.starts = Object.fromEntries(spec.controls.map(({ name, start }) => [name, start]));
+    this.positions = { ...this.starts };
+    this.ruler = document.createElement("canvas").getContext("2d");
     element.figure = this;
 
     const root = select(element).attr("role", "group").attr("aria-label", spec.title || "Live figure");
@@ -23,17 +25,17 @@ export class Figure {
 
     const controls = part("controls");
     this.showers = spec.controls.map((control) => {
-      const show = buildControl(controls, control, (position) => this.move({ [control.name]: position }));
+      const show = buildControl(controls, control, (position) => this.move({ [control.name]: position }), this.textWidth);
       return () => show(this.positions[control.name]);
     });
-    const buttons = part("buttons");
-    for (const [label, positions] of [...spec.presets, ["Reset", starts]]) {
-      buttons.append("button").attr("type", "button").text(label).on("click", () => {
+    this.buttons = part("buttons");
+    const details = this.buttons.append("details");
+    for (const [label, positions] of [...spec.presets, ["Reset", this.starts]]) {
+      this.addButton(label, () => {
         this.panels.forEach((panel) => panel.forgetLayout());
         this.move(positions);
       });
     }
-    const details = buttons.append("details");
     details.append("summary").text("Description");
     details.append("div").text(spec.description);
     this.status = part("status").attr("role", "status").node();
@@ -42,7 +44,6 @@ export class Figure {
     root.selectAll("input, button, summary").attr("data-lm-suppress-shortcuts", "true");
     root.on("keydown", (event) => SLIDER_KEYS.test(event.key) && event.stopPropagation());
 
-    this.ruler = document.createElement("canvas").getContext("2d");
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
       // Drawing changes the height, which an observer may not do to its own element mid-call.
       if (contentRect.width && contentRect.width !== this.width) requestAnimationFrame(() => this.resize());
@@ -51,10 +52,15 @@ export class Figure {
     this.resize();
   }
 
+  addButton(label, act) {
+    this.buttons.insert("button", "details").attr("type", "button").text(label).on("click", act);
+  }
+
   resize() {
     this.width = this.grid.node().getBoundingClientRect().width || 640;
     this.ruler.font = `600 12px ${getComputedStyle(this.grid.node()).fontFamily}`;
     this.panels.forEach((panel) => panel.forgetLayout());
+    makeRoom(this);
     this.draw();
   }
 
@@ -86,9 +92,19 @@ export class Figure {
     frame.panels.forEach((panel, place) => this.panels[place].draw(panel, width));
 
     const values = frame.readouts.map((readout) => spell(readout.text, replay));
-    this.readouts.selectAll("b").each((_, place, nodes) => setText(nodes[place], values[place]));
+    this.writeReadouts(values);
     this.spoken = frame.readouts.map(({ label }, place) => `${label}: ${values[place]}`).join(". ");
     this.showers.forEach((show) => show());
+  }
+
+  writeReadouts(values) {
+    this.readouts.selectAll("b").each((_, place, nodes) => setText(nodes[place], values[place]));
+  }
+
+  // The marks that stand in a frame's legend.
+  keysOf(frame) {
+    const marks = frame.panels.flatMap((panel) => panel.marks.map((id) => this.spec.marks[id]));
+    return [...new Map(marks.filter((mark) => mark.label).map((mark) => [mark.label, mark])).values()];
   }
 
   // Rebuilds the parts that differ from one frame to the next.
@@ -96,12 +112,11 @@ export class Figure {
     this.frame = frame;
     for (const panel of this.panels.splice(frame.panels.length)) panel.box.remove();
     while (this.panels.length < frame.panels.length) this.panels.push(new Panel(this.grid, this));
+    frame.panels.forEach(({ title }, place) => setText(this.panels[place].title.node(), title));
 
-    const marks = frame.panels.flatMap((panel) => panel.marks.map((id) => this.spec.marks[id]));
-    const keyed = new Map(marks.filter((mark) => mark.label).map((mark) => [mark.label, mark]));
     this.legend
       .selectAll("span")
-      .data(keyed.values(), lookOf)
+      .data(this.keysOf(frame), lookOf)
       .join((enter) => {
         const entry = enter.append("span");
         const key = entry.append("svg").attr("width", 24).attr("height", 14).attr("aria-hidden", "true");

@@ -1,5 +1,6 @@
 // The two ways in: a static page, and a Jupyter widget.
 import { Figure } from "./figure.js";
+import { offerLink } from "./links.js";
 
 const PAUSE_MS = 150;
 // JupyterLab puts a widget, living or not, in a panel; other outputs are not panels.
@@ -12,7 +13,9 @@ export function mountAll() {
     if (!data) continue; // an untrusted notebook strips scripts, and the picture stays
     if (element.closest(AFTER_A_WIDGET)) continue; // in Jupyter, it is the widget that moves
     still.remove();
-    new Figure(element, JSON.parse(data.textContent));
+    const figure = new Figure(element, JSON.parse(data.textContent));
+    // A notebook's address, or that of a frame within one, would not lead back to the figure.
+    if (window === top && !element.closest(".jp-OutputArea")) offerLink(figure, element);
   }
 }
 

@@ -1,10 +1,9 @@
 // One pair of axes: redraws only the marks that a move has changed.
-import { pointer } from "d3-selection";
 import { drawAxes, makeScale, ticksOf } from "./axes.js";
+import { arrows, clamp } from "./beyond.js";
+import { grab, letsScroll } from "./dragging.js";
 import { lookOf, paint, paths } from "./marks.js";
 import { setText, spell } from "./text.js";
-
-const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 export class Panel {
   constructor(parent, figure) {
@@ -14,9 +13,10 @@ export class Panel {
     this.svg = this.box.append("svg").attr("role", "img");
     this.axes = this.svg.append("g");
     this.plot = this.svg.append("svg"); // a nested svg clips what it holds
+    this.edge = this.svg.append("g").attr("class", "ig-beyond");
     this.shown = [];
     this.forgetLayout();
-    this.svg.on("pointerdown", (event) => this.grab(event));
+    this.svg.on("pointerdown", (event) => grab(this, event));
   }
 
   forgetLayout() {
@@ -41,9 +41,18 @@ export class Panel {
       const { node } = this.shown[place];
       if (mark.kind === "label") this.drawLabel(node, mark);
       else if (isNew || rescaled || Object.values(mark.at).some(replay.moves)) {
-        node.setAttribute("d", paths[mark.kind](this.pixels(mark), mark, this.frame));
+        const pixels = this.pixels(mark);
+        const endless = (name, i) => Math.abs(replay.element(mark.at[name], mark.shape, i)) === Infinity;
+        node.setAttribute("d", paths[mark.kind](pixels, mark, this.frame));
+        Object.assign(this.shown[place], { role: mark.role, arrows: arrows(mark, pixels, this.frame, endless) });
       }
     });
+    this.edge
+      .selectAll("path")
+      .data(this.shown.filter(({ arrows }) => arrows))
+      .join("path")
+      .attr("d", ({ arrows }) => arrows)
+      .style("stroke", ({ role }) => `var(--ig-${role})`);
   }
 
   layOut([xLimits, yLimits], fullWidth) {
@@ -58,12 +67,13 @@ export class Panel {
     const width = fullWidth - left - 10;
     this.frame = { xScale: makeScale(x, xLimits, [0, width]), yScale, left, top, width, height };
 
-    setText(this.title.node(), title);
     const axisWords = x.label === null ? "" : `${y.label ?? ""} against ${x.label}`;
     this.svg
       .attr("viewBox", `0 0 ${fullWidth} ${fullHeight}`)
       .attr("aria-label", [title, axisWords].filter(Boolean).join(": ") || this.figure.spec.title)
-      .classed("ig-drag", Boolean(drag));
+      .classed("ig-drag", Boolean(drag))
+      .classed("ig-scrolls", Boolean(drag) && letsScroll(drag));
+    this.edge.attr("transform", `translate(${left},${top})`);
     // Three spare pixels keep a marker on the axis whole.
     this.plot.attr("x", left).attr("y", top).attr("width", width).attr("height", height + 3);
     drawAxes(this.axes, this.panel, this.frame);
@@ -93,29 +103,5 @@ export class Panel {
     const centre = x + mark.dx + { start: half, middle: 0, end: -half }[mark.anchor];
     node.setAttribute("x", clamp(centre, half, this.frame.width - half));
     node.setAttribute("y", clamp(y - mark.dy + 4, 12, this.frame.height - 4));
-  }
-
-  grab(down) {
-    const { drag } = this.panel;
-    if (!drag) return;
-    const [origin, before] = [pointer(down, this.svg.node()), { ...this.figure.positions }];
-    const follow = (event) => {
-      const { xScale, yScale, left, top, width, height } = this.frame;
-      const [px, py] = pointer(event, this.svg.node());
-      const changes = {};
-      for (const [name, under, moved] of [
-        [drag.x, xScale.invert(px - left), (px - origin[0]) / width],
-        [drag.y, yScale.invert(py - top), (py - origin[1]) / height],
-      ]) {
-        if (!name) continue;
-        const { low, high, step } = this.figure.spec.controls.find((control) => control.name === name);
-        const wanted = drag.turn ? before[name] + moved * (high - low) : under;
-        changes[name] = clamp(Number((low + Math.round((wanted - low) / step) * step).toPrecision(14)), low, high);
-      }
-      this.figure.move(changes);
-    };
-    this.svg.node().setPointerCapture(down.pointerId);
-    this.svg.on("pointermove", follow).on("lostpointercapture", () => this.svg.on("pointermove", null));
-    follow(down);
   }
 }

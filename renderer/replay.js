@@ -26,6 +26,7 @@ export class Replay {
 
   moves = (step) => Boolean(this.steps[step].op);
   number = (step) => this.arrays[step][0];
+  element = (step, shape, i) => this.arrays[step][this.placesFor(step, shape)[i]];
 
   placesFor(step, shape) {
     const key = `${this.steps[step].shape}>${shape}`;

@@ -106,7 +106,7 @@ class LiveFigure(anywidget.AnyWidget):
             "To move it in a notebook, run this cell and all the cells above it. "
             "On a web page, allow scripts.</em></p></div>"
             f'<script type="application/json">{data}</script>'
-            f"<script>{RENDERER}IslandsLive.mountAll();</script></div>"
+            f"<script>{RENDERER}</script><script>IslandsLive.mountAll();</script></div>"
         )
 
     def _ipython_display_(self) -> None:
