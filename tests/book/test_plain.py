@@ -3,7 +3,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from islands_glm.tools.book.plain import plain_markdown
+from islands_glm.tools.book.plain import BLUE, BOX_STYLE, GREEN, plain_markdown
 
 
 def test_nested_boxes_keep_their_markdown_and_code():
@@ -16,7 +16,7 @@ def test_nested_boxes_keep_their_markdown_and_code():
         )
     )
     assert html == (
-        '<div class="alert alert-success">\n<p><strong>Try <em>it</em></strong></p>\n'
+        f'<div style="{BOX_STYLE.format(GREEN)}">\n<p><strong>Try <em>it</em></strong></p>\n'
         "<ol>\n<li>Drag.</li>\n</ol>\n"
         "<details>\n<summary><b>Why <code>a&lt;b</code>?</b></summary>\n"
         '<pre><code class="language-python">if a:\n    b\n</code></pre>\n'
@@ -39,7 +39,7 @@ def test_nested_boxes_keep_their_markdown_and_code():
         ("```{glossary}\nmean\n  The average.\n```", "**mean**\n\nThe average."),
         (
             ":::{note}\nMind.\n:::",
-            '<div class="alert alert-info">\n\n**Note**\n\nMind.\n\n</div>\n',
+            f'<div style="{BOX_STYLE.format(BLUE)}">\n\n**Note**\n\nMind.\n\n</div>\n',
         ),
     ],
 )

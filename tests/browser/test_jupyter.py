@@ -5,11 +5,15 @@ import nbformat
 import numpy as np
 import pytest
 import real_jupyter
+from axe_playwright_python.sync_playwright import Axe
 from live_probe import FAULTS, marks_of
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from real_jupyter import PATIENCE_MS
 
+from islands_glm.tools.book.plain import BOXES, plain_markdown
+
+SET_THEME = "theme => void jupyterapp.commands.execute('apputils:change-theme', {theme})"
 CELLS = [
     "import numpy as np, islands_glm as ig\n"
     "x = np.linspace(-2, 2, 50)\n"
@@ -123,3 +127,19 @@ def test_a_downloaded_chapter_runs_and_reads_cleanly(page, jupyter, site):
     before = interact.locator(".widget-output").inner_text()
     interact.get_by_role("slider").first.press("ArrowRight")
     expect(interact.locator(".widget-output")).not_to_have_text(before, timeout=PATIENCE_MS)
+
+
+@pytest.mark.exhaustive
+def test_boxes_can_be_read_in_either_theme(page, jupyter):
+    boxes = [f":::{{admonition}} Title\n:class: {kind}\nSome words.\n:::" for kind in BOXES]
+    cell = nbformat.v4.new_markdown_cell(plain_markdown("\n\n".join(boxes)))
+    jupyter.open(page, "dark.ipynb", nbformat.v4.new_notebook(cells=[cell]))
+    for theme in ("Dark", "Light"):
+        page.evaluate(SET_THEME, f"JupyterLab {theme}")
+        page.wait_for_selector(f"[data-jp-theme-name$={theme}]", timeout=PATIENCE_MS)
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0, timeout=PATIENCE_MS)
+        box = page.locator(".jp-RenderedMarkdown > div").first
+        expect(box).to_have_css("border-left-width", "4px")  # Jupyter has kept the style
+        report = Axe().run(page, ".jp-RenderedMarkdown", {"runOnly": ["color-contrast"]}).response
+        assert report["passes"]
+        assert report["violations"] == []

@@ -18,18 +18,13 @@ ROLE = re.compile(r"(?<!`)\{(?P<name>[\w:-]+)\}`(?P<text>[^`]+?)(?:\s*<[^<>`]+>)
 LINK = re.compile(r"\[(?P<text>[^\[\]]*)\]\((?!\w+:)(?:(?P<page>[\w./-]+)\.md|(?=#))(#[^)]*)?\)")
 LABEL = re.compile(r"^\([\w-]+\)=\n", re.MULTILINE)
 
-# Jupyter styles these four kinds of box.
+# Jupyter's own "alert" boxes are faint in its dark theme. A see-through tint suits any theme.
+BOX_STYLE = "padding: 0.5em 1em; border-left: 4px solid rgb({0}); background-color: rgba({0}, 0.1)"
+BLUE, GREEN, AMBER = "0, 130, 200", "0, 158, 115", "230, 159, 0"
 BOXES = {
-    "admonition": "info",
-    "note": "info",
-    "important": "info",
-    "seealso": "info",
-    "tip": "success",
-    "hint": "success",
-    "try": "success",
-    "result": "success",
-    "warning": "warning",
-    "caution": "warning",
+    **dict.fromkeys(["admonition", "note", "important", "seealso"], BLUE),
+    **dict.fromkeys(["tip", "hint", "try", "result"], GREEN),
+    **dict.fromkeys(["guess", "warning", "caution"], AMBER),
 }
 ROLES = {"term": "{}", "kbd": "<kbd>{}</kbd>", "math": "${}$", "sub": "<sub>{}</sub>"}
 
@@ -77,5 +72,5 @@ def _rewrite_directive(directive: re.Match[str]) -> str:
     if "dropdown" in classes:
         summary = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(title, quote=False))
         return f"<details>\n<summary><b>{summary}</b></summary>\n\n{body}\n\n</details>\n"
-    kind = next(BOXES[word] for word in [*classes, name] if word in BOXES)
-    return f'<div class="alert alert-{kind}">\n\n**{title}**\n\n{body}\n\n</div>\n'
+    colour = next(BOXES[word] for word in [*classes, name] if word in BOXES)
+    return f'<div style="{BOX_STYLE.format(colour)}">\n\n**{title}**\n\n{body}\n\n</div>\n'
