@@ -57,6 +57,7 @@ sphinx:
     html_theme_options:
       logo: {text: Islands GLM, alt_text: ""}
       navbar_persistent: []  # anything here stops the phone menu from opening
+      back_to_top_button: false  # it floats over whatever the reader is about to touch
       search_bar_text: Search the book
       toc_title: On this page
       use_download_button: false

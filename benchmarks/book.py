@@ -1,6 +1,7 @@
 """Time importing, building and loading the book, and weigh its pages.
 
-The builds take place in a copy, so the checkout's own stored runs are left alone.
+The builds take place in a copy, so the checkout's own stored runs are left alone. Given the
+folder of a built site, it measures only that site's pages.
 """
 
 import os
@@ -16,12 +17,16 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from islands_glm import paths
-from islands_glm.tools.book.pages import list_pages
 
 sys.path.insert(0, str(paths.BOOK / "tests" / "support"))
 from chromium import gzipped_kilobytes, launch_chromium, open_page
 
-LOADED = "performance.getEntriesByType('navigation')[0].loadEventEnd"
+PHONE = {"width": 375, "height": 740}
+SLOWDOWN = 4
+FOCUS_FIRST_CONTROL = "document.querySelector('.ig-live :is([type=range], :checked)').focus()"
+# A figure redraws within its control's own event. The task after the next frame follows the paint.
+NOTE_RESPONSE = """addEventListener("input", () =>
+    requestAnimationFrame(() => setTimeout(() => window.responded ??= performance.now())))"""
 EDITED = "chapters/03-likelihood.md"
 CLASSROOM = "islands_glm/tools/classroom/grading.py"
 
@@ -41,7 +46,7 @@ def timed(book, *arguments):
 def copy_book(book):
     for folder in ("islands_glm", "chapters", "data"):
         shutil.copytree(paths.BOOK / folder, book / folder)
-    for file in ("_config.yml", "_toc.yml", "index.md"):
+    for file in ("_config.yml", "_toc.yml", "index.md", "references.bib"):
         shutil.copy(paths.BOOK / file, book)
 
 
@@ -56,7 +61,6 @@ def time_start_up(book):
 
 
 def time_builds(book):
-    """Print the builds' times, and return each page's running time."""
     command = ("-m", "islands_glm")
     cold, printed = timed(book, *command, "build")
     runs = {name: float(seconds) for name, seconds in re.findall(r"(\S+)\.md +([\d.]+) s", printed)}
@@ -76,26 +80,50 @@ def time_builds(book):
     print("\n| Command | Seconds |\n|---|--:|")
     for name, seconds in rows.items():
         print(f"| {name} | {seconds:.1f} |")
-    return runs
 
 
-def measure_pages(book, runs):
-    print("\n| Page | Its code runs in (s) | Gzipped, with all it loads (kB) | Loads in (ms) |")
-    print("|---|--:|--:|--:|")
+def seconds_to_respond(browser, file):
+    """From asking for a page until its first figure has redrawn for a key, on a slow phone."""
+    with browser.new_page(viewport=PHONE) as page:
+        throttle = page.context.new_cdp_session(page)
+        throttle.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+        page.add_init_script(NOTE_RESPONSE)
+        page.goto(file.as_uri())  # so the key waits for all of the page, maths included
+        page.evaluate(FOCUS_FIRST_CONTROL)
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("ArrowLeft")  # in case the slider starts at its right end
+        return page.wait_for_function("window.responded").json_value() / 1000
+
+
+def measure_pages(site):
+    weights, waits = {}, {}
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
-        for source in list_pages(book):
-            page = browser.new_page()  # with an empty cache
-            file = book / "_build" / "html" / source.relative_to(book).with_suffix(".html")
-            weight = gzipped_kilobytes(open_page(page, file))
-            run = runs.get(source.stem, "")
-            print(f"| {source.stem} | {run} | {weight:.0f} | {page.evaluate(LOADED):.0f} |")
-            page.close()
+        for file in [site / "index.html", site / "search.html", *site.glob("chapters/*.html")]:
+            with browser.new_page() as page:  # with an empty cache
+                weights[file.stem] = gzipped_kilobytes(open_page(page, file))
+                has_figure = page.locator(".ig-live").count()
+            if has_figure:
+                waits[file.stem] = statistics.median(
+                    seconds_to_respond(browser, file) for _ in range(3)
+                )
+    print("\n| A page | Typical | Worst | Which |\n|---|--:|--:|---|")
+    for name, found, spec in [
+        ("Gzipped, with all it loads (kB)", weights, ".0f"),
+        (f"Its first figure responds, CPU ÷ {SLOWDOWN} (s)", waits, ".2f"),
+    ]:
+        worst = max(found, key=found.get)
+        typical = statistics.median(found.values())
+        print(f"| {name} | {typical:{spec}} | {found[worst]:{spec}} | {worst} |")
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        copy = Path(scratch)
-        copy_book(copy)
-        time_start_up(copy)
-        measure_pages(copy, time_builds(copy))
+    if len(sys.argv) > 1:
+        measure_pages(Path(sys.argv[1]).resolve())
+    else:
+        with TemporaryDirectory() as scratch:
+            copy = Path(scratch)
+            copy_book(copy)
+            time_start_up(copy)
+            time_builds(copy)
+            measure_pages(copy / "_build" / "html")

@@ -21,8 +21,11 @@ PAGES = [
 CHAPTER = "chapters/03-likelihood.html"
 PHONE = {"width": 375, "height": 740}
 DESKTOP = {"width": 1366, "height": 900}
-MOST_KILOBYTES = 800
+MOST_KILOBYTES = 600
 
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
+    Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+}"""
 # Unfolded code fades in, and while it does its contrast is low.
 UNFOLD = """() => {
     document.querySelectorAll("article details").forEach(fold => fold.open = true);
@@ -99,6 +102,26 @@ def test_the_phone_menu_works_by_keyboard(new_page, site):
     page.wait_for_url(f"**/{CHAPTER}")
 
 
+def test_the_headers_buttons_show_the_keyboards_focus(new_page, site):
+    page = new_page(viewport=PHONE)
+    open_page(page, site / CHAPTER)
+    buttons = page.locator(".bd-header-article button:visible").all()
+    assert buttons
+    for button in buttons:
+        tab_to(page, button)
+        expect(button).to_have_css("outline-style", "solid")
+        expect(button).to_have_css("outline-width", "3px")
+
+
+def test_the_menu_and_the_theme_work_where_storage_is_blocked(new_page, site):
+    page = new_page(viewport=PHONE, color_scheme="dark")
+    page.add_init_script(BLOCK_STORAGE)
+    open_page(page, site / "index.html")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.get_by_role("button", name="Chapters").click()
+    expect(page.locator(f"dialog a[href='{CHAPTER}']")).to_be_in_viewport()
+
+
 def test_a_fold_opens_by_keyboard(page, site):
     open_page(page, site / CHAPTER)
     fold = page.locator("details.dropdown").first
@@ -128,11 +151,13 @@ def test_search_finds_a_glossary_term_under_a_sub_path(page, site):
 def test_a_chapter_prints_with_its_figures_and_without_menus(new_page, site):
     page = new_page(color_scheme="dark", viewport={"width": 700, "height": 1000})
     open_page(page, site / CHAPTER)
+    page.locator("details.solution > summary").first.click()
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(page.locator("h1")).to_be_visible()
     expect(page.locator(".ig-live svg").first).to_be_visible()
-    expect(page.locator("details.dropdown > summary + *").first).to_be_visible()
+    expect(page.locator("details[open]")).to_have_count(1)
+    expect(page.locator("details.solution > summary + *").first).to_be_visible()
     expect(page.locator("nav:visible")).to_have_count(0)
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
 

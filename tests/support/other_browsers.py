@@ -11,6 +11,7 @@ from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.support.wait import WebDriverWait
 
 PATIENCE_SECONDS = 30
+CENTRE = "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'}); return scrollY"
 
 
 def _program(*names):
@@ -54,9 +55,7 @@ def touch(driver, element, *path):
 
     Firefox sends the page a finger's events but does not pan; WebKitGTK sends a mouse's.
     """
-    driver.execute_script(
-        "arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", element
-    )
+    driver.execute_script(CENTRE, element)
     actions = ActionBuilder(driver, mouse=PointerInput("touch", "finger"), duration=20)
     first, *others = path or [(0, 0)]
     actions.pointer_action.move_to(element, *first).pointer_down()
@@ -64,3 +63,12 @@ def touch(driver, element, *path):
         actions.pointer_action.move_to(element, *place)
     actions.pointer_action.pointer_up()
     actions.perform()
+
+
+def turn_wheel(driver, element, pixels):
+    """Scroll with the pointer over the element, and return how far down the page was before."""
+    before = driver.execute_script(CENTRE, element)
+    actions = ActionBuilder(driver)
+    actions.wheel_action.scroll(delta_y=pixels, origin=element)
+    actions.perform()
+    return before

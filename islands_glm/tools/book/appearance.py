@@ -1,5 +1,6 @@
 """Changes to the stock theme: our own styles and templates, and folds that need no script."""
 
+import re
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 HERE = Path(__file__).parent
+FIGURE_ASSET = re.compile(r"<style>\.ig-live .*?</style>|<script>/\* Built from .*?</script>", re.S)
 
 
 class Fold(nodes.General, nodes.Element):
@@ -38,6 +40,29 @@ def _adjust_page(app: Sphinx, tree: nodes.document, name: str) -> None:
         maths["latex"] = escape(maths.astext())
 
 
+def _share_figure_assets(
+    app: Sphinx, name: str, _: str, context: dict[str, Any], tree: Any
+) -> None:
+    """Every live figure brings the renderer and its styles, but a page needs them only once."""
+    seen = set()
+
+    def first_only(asset: re.Match[str]) -> str:
+        repeated = asset[0] in seen
+        seen.add(asset[0])
+        return "" if repeated else asset[0]
+
+    context["body"] = FIGURE_ASSET.sub(first_only, context.get("body", ""))
+
+
+def _name_attributes(app: Sphinx, *details: Any) -> None:
+    """Give an entry in the reference to each name in a docstring's "llf, aic, bic : float"."""
+    lines, directive = details[-1], ".. attribute:: "
+    lines[:] = "\n".join(
+        line.replace(", ", "\n" + " " * len(directive)) if line.startswith(directive) else line
+        for line in lines
+    ).split("\n")
+
+
 def _as_tag(tag: str, classes: str) -> tuple[Any, Any]:
     def visit(writer: Any, node: nodes.Element) -> None:
         writer.body.append(writer.starttag(node, tag, "", CLASS=classes))
@@ -52,6 +77,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
     """Register the styles, scripts and nodes."""
     app.connect("config-inited", _add_assets, priority=900)
     app.connect("doctree-resolved", _adjust_page)
+    app.connect("html-page-context", _share_figure_assets)
+    app.connect("autodoc-process-docstring", _name_attributes, priority=900)
     app.add_node(Fold, html=_as_tag("details", "admonition"))
     app.add_node(FoldTitle, html=_as_tag("summary", "admonition-title"))
     for sheet in ("frame.css", "icons.css", "article.css", "outputs.css"):

@@ -100,6 +100,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("islands_glm.tools.book.appearance")
     app.setup_extension("islands_glm.tools.book.citing")
     app.setup_extension("islands_glm.tools.book.rewriting")
+    app.setup_extension("islands_glm.tools.book.search")
     book = Book()
     app.connect("builder-inited", book.start)
     app.connect("env-get-outdated", book.find_outdated)

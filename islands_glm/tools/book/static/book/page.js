@@ -12,19 +12,26 @@ window.addEventListener("load", async () => {
     .forEach((element) => scrollers.observe(element));
 });
 
-// Paper cannot be unfolded, and is white.
+// Paper is white. Folds print as the reader left them, so a worksheet keeps its answers back.
 const root = document.documentElement;
 window.addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll("article details.admonition:not([open], .hide)");
   const theme = root.dataset.theme;
-  folded.forEach((fold) => (fold.open = true));
   root.dataset.theme = "light";
-  const restore = () => {
-    folded.forEach((fold) => (fold.open = false));
-    root.dataset.theme = theme;
-  };
-  window.addEventListener("afterprint", restore, { once: true });
+  window.addEventListener("afterprint", () => (root.dataset.theme = theme), { once: true });
 });
+
+// On a phone the menus are drawers, which must give way to the section that is chosen from them.
+document.querySelectorAll("dialog").forEach((drawer) =>
+  drawer.addEventListener("click", ({ target }) => {
+    const link = target.closest("a[href^='#']");
+    if (!link) return;
+    const section = document.getElementById(link.hash.slice(1)) ?? document.querySelector("main");
+    section.tabIndex = -1;
+    // The theme hands the focus back to the menu's button first.
+    drawer.addEventListener("close", () => section.focus({ preventScroll: true }), { once: true });
+    drawer.close();
+  }),
+);
 
 document.querySelector("form[data-hub-path]")?.addEventListener("submit", (event) => {
   event.preventDefault();
