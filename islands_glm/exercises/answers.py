@@ -1,5 +1,7 @@
 """What a student calls: the self-check in the book's notebooks, and a handout's recorder."""
 
+import html
+import json
 import time
 from collections.abc import Iterable
 from functools import cache
@@ -49,6 +51,8 @@ class Response:
                 f'<div style="border-left:4px solid {COLOURS[role]};margin:4px 0;'
                 f'padding:2px 10px">{inline_html(f"{sign} `{name}` {text}")}</div>'
             )
+        if self.record:  # some editors save only the usual types of output
+            rows.append(f'<span data-record="{html.escape(json.dumps(self.record))}"></span>')
         return {"text/html": "".join(rows)} | ({RECORD_TYPE: self.record} if self.record else {})
 
 

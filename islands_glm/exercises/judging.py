@@ -26,7 +26,7 @@ class Key:
 
     `right` lists the value by each valid method. `mistakes` pairs a value with its message.
     `options` maps each letter of a choice to its text and the reason it is right or wrong, in
-    the author's order.
+    the author's order. `probes` has the arguments that a function was tried on.
     """
 
     kind: str
@@ -36,6 +36,7 @@ class Key:
     options: dict[str, tuple[str, str]] = field(default_factory=dict)
     relative: float = 0.0
     absolute: float = 0.0
+    probes: list[list] = field(default_factory=list)
 
     def judge(self, entry: Any) -> Verdict:
         """Judge what a notebook recorded, which may have been tampered with."""
@@ -145,12 +146,13 @@ def _is_rounding(number: float | None, target: float | None) -> bool:
     """Two significant figures will do, and so will two decimals that lose at most 6%."""
     if number is None or target is None:
         return False
+    if abs(number - target) > 0.06 * abs(target):  # two figures never lose as much
+        return False
     # A ratio of 1.04 given as 1.0 has lost its whole meaning.
     fewest = 3 if number == 1 else 2
     if any(number == round_figures(target, figures) for figures in range(fewest, 9)):
         return True
-    near = abs(number - target) <= 0.06 * abs(target)
-    return near and any(number == round(target, places) for places in range(2, 9))
+    return any(number == round(target, places) for places in range(2, 9))
 
 
 def _distance(value: list, target: list) -> float:

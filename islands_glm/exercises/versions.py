@@ -150,6 +150,7 @@ def _add_values(key: Key, question: Question, names: Names) -> Form:
         calls = _evaluate(question.probes, names)
         probes = [[np.asarray(argument).tolist() for argument in call] for call in calls]
         form, usual = Form("function", 0, probes), "0.01%"
+        key.probes = probes
     else:
         form = Form(question.kind, len(flatten(solved)))
         usual = "0" if isinstance(solved, Integral) else "0.5%"

@@ -35,6 +35,18 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
         "--out", type=Path, default=Path("grades.csv"), metavar="CSV", help="(grades.csv)"
     )
     _add_roster(grade, "the class list, for an assignment that was made without one")
+    grade.add_argument(
+        "--gradebook", type=Path, metavar="EXPORT", help="your system's export, to fill in"
+    )
+    grade.add_argument("--column", metavar="NAME", help="its column (the assignment's title)")
+    for flag, kind, metavar, purpose in [
+        ("--marks", Path, "FILE", "marks that written.html saved"),
+        ("--drop", str, "QUESTION", "questions or exercises that no longer count"),
+        ("--points", str, "QUESTION=N", "what a question is worth from now on"),
+    ]:
+        grade.add_argument(
+            flag, type=kind, nargs="+", action="extend", default=[], metavar=metavar, help=purpose
+        )
     grade.set_defaults(run=_grade)
 
 
@@ -107,10 +119,14 @@ def _assign(args: argparse.Namespace) -> None:
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from .gradebook import update_gradebook
+    from .gradebook import Options, update_gradebook
 
-    said = update_gradebook(args.assignment, args.submissions, args.out, _students(args))
-    print(*said, sep="\n")
+    if args.column and not args.gradebook:
+        raise ValueError("--column names a column of the export that --gradebook gives.")
+    options = Options(
+        _students(args), args.gradebook, args.column, args.marks, args.drop, args.points
+    )
+    print(*update_gradebook(args.assignment, args.submissions, args.out, options), sep="\n")
 
 
 def _exercises(args: argparse.Namespace) -> None:

@@ -1,22 +1,25 @@
 """Give everyone on the roster a status and, where their notebook allows it, a score."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from pathlib import PurePosixPath
+from datetime import datetime
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
 
 from islands_glm.exercises.judging import Key, Verdict
 from islands_glm.messages import listing
 
 from .archive import Archive, File
+from .examples import Example, failing_example
 from .folder import Assignment, Item, Student
-from .identity import Register, student_named
+from .identity import Register, split_path, student_named
 from .marks import Mark, read_marks, references
-from .submissions import NOT_A_NOTEBOOK, Notebook
+from .submissions import LOST, NOT_A_NOTEBOOK, Notebook
 from .writing import Writing, find_writing
 
 NOT_RUN = "No answer was recorded: this exercise's answer cell failed, was not run or was cleared."
+NOT_SAVED = "The editor that saved this notebook left out the function's values."
 RUN_AGAIN = "Run all the cells, save the notebook and hand it in again."
 
 # One student's files in one batch, and where that batch came from.
@@ -27,6 +30,7 @@ Handed = tuple[str, list[File]]
 class Answer:
     """One student's answer to one question. `points` is None while it awaits a mark.
 
+    `points` are out of the question's own, and `worth` is what the question now counts for.
     `refs` are the references under which a written answer may stand in a marks file.
     """
 
@@ -38,17 +42,35 @@ class Answer:
     writing: Writing = field(default_factory=Writing)
     comment: str = ""
     refs: tuple[str, ...] = ()
+    worth: float = 0
+    example: Example | None = None
+
+    @property
+    def earned(self) -> float | None:
+        """The points that count. A dropped question awaits no mark."""
+        if not self.worth:
+            return 0
+        return None if self.points is None else self.points * self.worth / (self.item.points or 1)
 
 
 @dataclass
 class Result:
-    """One row of the gradebook. It has no answers if the notebook could not be graded."""
+    """One row of the gradebook. It has no answers if the notebook could not be graded.
+
+    `paths` are all the files that the student handed in.
+    """
 
     student: Student
     status: str
     note: str = ""
     file: str = ""
     answers: list[Answer] = field(default_factory=list)
+    paths: list[PurePosixPath] = field(default_factory=list)
+
+    @property
+    def page(self) -> str:
+        """Their feedback's path within the reports' folder."""
+        return f"feedback/{self.student.file}.html"
 
     def remark(self, sentence: str) -> None:
         """Add to the note."""
@@ -57,13 +79,18 @@ class Result:
     @property
     def score(self) -> float | None:
         """The points earned on the questions that have been marked."""
-        points = [answer.points for answer in self.answers if answer.points is not None]
+        points = [a.earned for a in self.answers if a.worth and a.earned is not None]
         return sum(points) if points else None
 
     @property
     def awaiting(self) -> float:
         """The points on questions that have not."""
-        return sum(answer.item.points for answer in self.answers if answer.points is None)
+        return sum(answer.worth for answer in self.answers if answer.points is None)
+
+    @property
+    def final_score(self) -> float | None:
+        """The score, once nothing awaits a mark."""
+        return None if self.awaiting else self.score
 
 
 @dataclass
@@ -74,20 +101,34 @@ class Grades:
     results: list[Result]
     unmatched: dict[str, str]
     marks: dict[str, Mark]
+    worth: dict[str, float]
+
+    @property
+    def total(self) -> float:
+        """Full marks."""
+        return sum(self.worth.values())
 
     def max_score(self, result: Result) -> float:
         """Points that await a mark count neither for a student nor against them."""
-        total = sum(item.points for item in self.assignment.items)
         if result.answers:
-            return total - result.awaiting
-        return total - min((other.awaiting for other in self.results if other.answers), default=0)
+            return self.total - result.awaiting
+        return self.total - self._least_awaiting
+
+    @cached_property
+    def _least_awaiting(self) -> float:
+        return min((result.awaiting for result in self.results if result.answers), default=0)
 
 
-def grade(assignment: Assignment, archive: Archive) -> Grades:
+def grade(
+    assignment: Assignment,
+    archive: Archive,
+    worth: dict[str, float],
+    more_marks: Sequence[Path] = (),
+) -> Grades:
     """Grade all that has been handed in so far against an assignment's stored keys."""
     students = _students(assignment, archive)
     owners = {} if assignment.is_common else {student.stamp: student for student in students}
-    register = Register(students)
+    register = Register(students, (file.path for _, files in archive.batches for file in files))
     by_file = {student.file.casefold(): student for student in students}
 
     def sender(file: File) -> Student | None:
@@ -118,14 +159,20 @@ def grade(assignment: Assignment, archive: Archive) -> Grades:
 
     results = []
     for student in students:
-        grade_files = partial(_grade_files, assignment, student, archive, owners)
+        for file in _set_aside_others_uploads(handed[student.id], student, register):
+            unmatched[str(file.path)] = (
+                f"It points to {student.id}, but another account uploaded it. "
+                "Name it with its sender's id alone."
+            )
+        grade_files = partial(_grade_files, assignment, worth, student, archive, owners)
         if handed[student.id]:
             results.append(_standing(handed[student.id], grade_files))
+            results[-1].paths = [file.path for _, files in handed[student.id] for file in files]
         else:
             results.append(Result(student, "missing", hints.get(student.id, "No file was found.")))
-    marks = read_marks(assignment, students)
+    marks = read_marks(assignment, students, more_marks)
     _enter_marks(results, marks)
-    return Grades(assignment, results, unmatched, marks)
+    return Grades(assignment, results, unmatched, marks, worth)
 
 
 def _students(assignment: Assignment, archive: Archive) -> list[Student]:
@@ -138,6 +185,19 @@ def _students(assignment: Assignment, archive: Archive) -> list[Student]:
             named.setdefault(student.file.casefold(), student)
     students = archive.roster or named.values()
     return [replace(student, stamp=assignment.stamp) for student in students]
+
+
+def _set_aside_others_uploads(
+    handed: list[Handed], student: Student, register: Register
+) -> list[File]:
+    """Once a student's own account is known, a file from any other cannot spoil their result."""
+    files = [file for _, batch in handed for file in batch]
+    uploaders = {f: u for f in files if (u := split_path(f.path)[0]) and u.is_sure}
+    own = {u.key for file, u in uploaders.items() if register.is_uploader(student, file.path)}
+    others = [file for file, uploader in uploaders.items() if own and uploader.key not in own]
+    batches = [(source, [f for f in batch if f not in others]) for source, batch in handed]
+    handed[:] = [(source, batch) for source, batch in batches if batch]
+    return others
 
 
 def _advice(path: PurePosixPath, owner: Student | None, possible: list[Student]) -> str:
@@ -162,7 +222,9 @@ def _standing(handed: list[Handed], grade_files: Callable[[list[File]], Result])
             source = new_source
             continue
         new = grade_files(new_files)
-        if result.answers and new_source != source and _copies(new_files) in replaced:
+        was_replaced = new_source != source and _copies(new_files) in replaced
+        then, now = _time(result.file), _time(new.file)
+        if result.answers and (now < then if now and then else was_replaced):
             remark = f"{result.file} counts, from {source}: it came after {new.file or 'these'}."
         elif result.answers and not new.answers and new.status != "duplicate":
             remark = f"The earlier notebook counts, as {new.file} is {new.status!r}."
@@ -174,25 +236,34 @@ def _standing(handed: list[Handed], grade_files: Callable[[list[File]], Result])
     return result
 
 
+def _time(path: str) -> datetime | None:
+    uploader, _ = split_path(PurePosixPath(path))
+    return uploader.time if uploader else None
+
+
 def _copies(files: list[File]) -> list[str]:
     return sorted(file.copy for file in files if file.fault != NOT_A_NOTEBOOK)
 
 
 def _grade_files(
     assignment: Assignment,
+    worth: dict[str, float],
     student: Student,
     archive: Archive,
     owners: dict[str, Student],
     files: list[File],
 ) -> Result:
     notebooks = [file for file in files if file.fault != NOT_A_NOTEBOOK]
-    results = [
-        replace(_grade_notebook(assignment, student, archive.notebook(f), owners), file=str(f.path))
-        for f in notebooks or files[:1]
-    ]
-    if len(results) == 1:
-        result = results[0]
-        others = [file.path for file in files if file not in notebooks]
+    results = []
+    for file in notebooks or files[:1]:
+        results.append(_grade_notebook(assignment, worth, student, archive.notebook(file), owners))
+        results[-1].file = str(file.path)
+    if result := results[0] if len(results) == 1 else _latest_attempt(results):
+        uploader, _ = split_path(PurePosixPath(result.file))
+        if uploader and uploader.is_sure and uploader.is_late:
+            result.remark("It was handed in late.")
+        # Blackboard's own file about an attempt has no name after the prefix.
+        others = [f.path for f in files if f not in notebooks and split_path(f.path)[1]]
         if others and any(a.item.kind == "written" and not a.writing.text for a in result.answers):
             result.remark(f"Look for written answers in {listing(others)}.")
         return result
@@ -203,8 +274,30 @@ def _grade_files(
     return Result(student, "duplicate", f"There are {len(results)} notebooks; keep one: {each}.")
 
 
+def _latest_attempt(results: list[Result]) -> Result | None:
+    """Of one account's dated attempts, the latest that can be graded, if just one is."""
+    uploaders = [split_path(PurePosixPath(result.file))[0] for result in results]
+    dated = [(u.time, r) for u, r in zip(uploaders, results, strict=True) if u and u.time]
+    if len(dated) < len(results) or len({uploader.key for uploader in uploaders if uploader}) > 1:
+        return None
+    dated.sort(key=lambda pair: pair[0], reverse=True)
+    (time, latest), *earlier = [pair for pair in dated if pair[1].answers] or dated
+    if earlier and earlier[0][0] == time:
+        return None
+    when = f"{time.day} {time:%B %Y at %H:%M}"
+    if latest is dated[0][1]:
+        latest.remark(f"The latest of {len(results)} attempts counts, from {when}.")
+    else:
+        latest.remark(f"The attempt of {when} counts, as the latest is {dated[0][1].status!r}.")
+    return latest
+
+
 def _grade_notebook(
-    assignment: Assignment, student: Student, notebook: Notebook, owners: dict[str, Student]
+    assignment: Assignment,
+    worth: dict[str, float],
+    student: Student,
+    notebook: Notebook,
+    owners: dict[str, Student],
 ) -> Result:
     if notebook.fault:
         return Result(student, *notebook.fault)
@@ -215,7 +308,8 @@ def _grade_notebook(
     if student.stamp not in notebook.stamps:
         return Result(student, "wrong notebook", "It is not a handout of this assignment.")
     recorded = notebook.answers(student.stamp)
-    checked = list(dict.fromkeys(i.exercise for i in assignment.items if i.kind != "written"))
+    counting = [item for item in assignment.items if worth[item.column]]
+    checked = list(dict.fromkeys(item.exercise for item in counting if item.kind != "written"))
     if checked and not recorded:
         return Result(student, "never run", f"It holds no recorded answer. {RUN_AGAIN}")
 
@@ -233,19 +327,29 @@ def _grade_notebook(
                 answer = Answer(item, key, key.judge(None), None)
         elif item.exercise not in recorded:
             answer = Answer(item, key, Verdict("not run", NOT_RUN), 0)
+        elif recorded[item.exercise].get(item.name) == LOST:
+            answer = Answer(item, key, Verdict("lost", NOT_SAVED), None)
         else:
             entry = recorded[item.exercise].get(item.name)
             verdict = key.judge(entry)
             answer = Answer(item, key, verdict, item.points * (verdict.outcome == "right"))
             if verdict.outcome not in ("blank", "unreadable"):
                 answer.shown = key.show(recorded[item.exercise][item.name]["value"])
+            if item.kind == "function" and verdict.outcome in ("wrong", "mistake"):
+                probes = key.probes or notebook.probes(item.exercise, item.name)
+                given = recorded[item.exercise][item.name]["value"]
+                answer.example = failing_example(item.name, key, probes, given)
+        answer.worth = worth[item.column]
         answers.append(answer)
+    written = [item.exercise for item in counting if item.kind == "written"]
+    lost = [a.item.column for a in answers if a.worth and a.verdict.outcome == "lost"]
     not_run = [exercise for exercise in checked if exercise not in recorded]
     result = Result(student, "partly run" if not_run else "graded", answers=answers)
     for sentence, exercises in {
         "No answer was recorded for {}.": not_run,
-        "Nothing was written for {}.": [name for name in asked if not writings[name]],
-        "Some writing may or may not be for {}.": [n for n in asked if writings[n].doubtful],
+        "Nothing was written for {}.": [name for name in written if not writings[name]],
+        "Some writing may or may not be for {}.": [n for n in written if writings[n].doubtful],
+        "Its editor saved no values for {}, to be marked by hand or run again.": lost,
     }.items():
         if exercises:
             result.remark(sentence.format(", ".join(exercises)))
@@ -259,14 +363,14 @@ def _enter_marks(results: list[Result], marks: dict[str, Mark]) -> None:
             by_question[answer.item.column].append(answer)
             for label in (*reversed(answer.refs), f"{result.student.id} {answer.item.column}"):
                 if label in marks and marks[label].points is not None:
-                    answer.points, answer.comment = marks[label]
+                    answer.points, answer.comment, _ = marks[label]
     # Blank written answers wait until their question's marking begins, so that until then
     # the whole class is scored out of the same total.
     for answers in by_question.values():
         written = [answer for answer in answers if answer.refs]
         if not written or any(answer.points is not None for answer in written):
             for answer in answers:
-                if answer.points is None and not answer.refs:
+                if answer.points is None and answer.verdict.outcome == "blank":
                     answer.points = 0
     for result in results:
         if result.status == "graded" and result.awaiting:

@@ -2,19 +2,17 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from .folder import Student, file_name
+from .systems import DOWNLOADS
 
-# What each system puts before the name that the student gave the file.
-PREFIXES = {
-    "moodle": r"(?P<name>.+?)_(?P<account>\d+)_assignsubmission_[a-z]+_?",
-    "blackboard": r"(?P<name>).*_(?P<account>[^_]+)_attempt_\d{4}(-\d\d){5}_?",
-    "canvas": r"(?P<name>[^\d_]+)_(late_)?(?P<account>\d+)_\d{2,}_",
-}
 CANVAS_NUMBERS = re.compile(r"_\d{3,}_\d{5,}_$")
 EXTENSION = re.compile(r"(\.ipynb)?\.\w+$")
 COPY_MARK = re.compile(r"( ?\(\d+\)|[ _-]+copy ?\d*)+$", re.IGNORECASE)
@@ -24,18 +22,29 @@ class Uploader(NamedTuple):
     """Whose account a file came from, by the word of a learning system.
 
     A student's own hw_2_10_final has the form of Canvas's prefix too, so that is not `is_sure`.
+    `prefix` stands before the student's own name for the file. `title` is the assignment's,
+    and may have swallowed the start of the account.
     """
 
     system: str
     account: str
     name: str
     is_sure: bool
+    prefix: str
+    title: str
+    time: datetime | None
+    is_late: bool
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """The same for all the files from one account."""
+        return self.system, self.title, self.account
 
 
 class Register:
     """The roster, indexed by all that a file's name might call a student."""
 
-    def __init__(self, students: list[Student]) -> None:
+    def __init__(self, students: list[Student], paths: Iterable[PurePosixPath] = ()) -> None:
         self.by_id = {_fold(student.file): student for student in students}
         self.by_account = {pair: s for s in students for pair in s.accounts.items()}
         self.by_name: dict[str, list[Student]] = defaultdict(list)
@@ -44,6 +53,15 @@ class Register:
             # Systems differ over whether the surname comes first.
             for spelling in {_letters("".join(words[i:] + words[:i])) for i in range(len(words))}:
                 self.by_name[spelling] += [student] * bool(spelling)
+        uploaders = (split_path(path)[0] for path in paths)
+        readings = [self._usernames(u) for u in uploaders if u and u.system == "blackboard"]
+        # The names with one reading show where the title ends in those with two.
+        self.titles = Counter(title for found in readings if len(found) == 1 for title in found)
+
+    def is_uploader(self, student: Student, path: PurePosixPath) -> bool:
+        """Whether a system says that a file came from this student's account."""
+        uploader, _ = split_path(path)
+        return bool(uploader and uploader.is_sure and self._owners(uploader) == [student])
 
     def sender(self, path: PurePosixPath, stamps: set[str]) -> Student | None:
         """The student who handed in a file.
@@ -84,14 +102,28 @@ class Register:
         return _each_once([*in_file, *self._with_ids(*folders), *in_folders])
 
     def _owners(self, uploader: Uploader) -> list[Student]:
+        if uploader.system == "blackboard":
+            readings = self._usernames(uploader)
+            most = max((self.titles[title] for title in readings), default=0)
+            return [student for title, student in readings.items() if self.titles[title] == most]
         owner = self.by_account.get((uploader.system, uploader.account))
         namesakes = self.by_name.get(_letters(uploader.name), [])
         if owner and (uploader.is_sure or owner in namesakes):
             return [owner]
-        with_id = self._with_ids(uploader.account)
-        if uploader.system == "blackboard":  # its account is a username, which may be the id
-            return with_id
+        # Brightspace's account is a number of its own, which no export holds.
+        with_id = self._with_ids(uploader.account) if DOWNLOADS[uploader.system].account else []
         return [student for student in namesakes if student in with_id] or namesakes
+
+    def _usernames(self, uploader: Uploader) -> dict[str, Student]:
+        """Each student whose username, or id, could follow the title, by that title."""
+        parts = [*uploader.title.split("_"), uploader.account]
+        found = {}
+        for cut in range(1, len(parts)):
+            username = "_".join(parts[cut:])
+            owner = self.by_account.get((uploader.system, username))
+            for student in [owner] if owner else self._with_ids(username):
+                found["_".join(parts[:cut])] = student
+        return found
 
     def _ids_within(self, text: str) -> list[Student]:
         runs = _spans(_fold(text), r"[^\W_]+")
@@ -108,16 +140,24 @@ class Register:
         return [self.by_id[key] for key in keys if key in self.by_id]
 
 
+@cache
 def split_path(path: PurePosixPath) -> tuple[Uploader | None, str]:
     """The uploader that a path names, if any, and the student's own name for the file."""
     for part in path.parts:
-        for system, prefix in PREFIXES.items():
+        for system, download in DOWNLOADS.items():
             is_file = part == path.name
-            match = re.match(prefix, part, re.IGNORECASE)
+            match = re.match(download.prefix, part, re.IGNORECASE)
             if match and (is_file or system != "canvas"):
                 own = part[match.end() :] if is_file else path.name
                 is_sure = system != "canvas" or bool(CANVAS_NUMBERS.search(match[0]))
-                uploader = Uploader(system, _fold(match["account"]), match["name"], is_sure)
+                found = match.groupdict("")
+                uploader = Uploader(
+                    *(system, _fold(match["account"]), match["name"], is_sure),
+                    prefix=match[0] if is_file else f"{part}/",
+                    title=_fold(found.get("title", "")),
+                    time=_time(found.get("time", ""), download.times),
+                    is_late=bool(found.get("late")),
+                )
                 return uploader, EXTENSION.sub("", own)
     return None, EXTENSION.sub("", path.name)
 
@@ -133,6 +173,20 @@ def student_named(path: PurePosixPath) -> Student:
         student = Student(path.parent.name if stem == "common" and path.parent.name else stem)
     student.file = file_name(_normal(student.id))
     return student
+
+
+def name_words(name: str) -> list[str]:
+    """The words and numbers of a name, less letter case and accents."""
+    return re.findall(r"\d+|[^\W\d]+", " ".join(map(_letters, re.split(r"[\s,_-]+", name))))
+
+
+def _time(text: str, spellings: tuple[str, ...]) -> datetime | None:
+    # 105 PM is five past one, which strptime would read as five past ten.
+    text = re.sub(r" (\d\d?)[_:]?(\d\d)\s?(?=[AP]M$|$)", lambda m: f" {m[1]:0>2}{m[2]} ", text)
+    for spelling in spellings:
+        with suppress(ValueError):
+            return datetime.strptime(" ".join(re.findall(r"\w+", text)), spelling)
+    return None
 
 
 def _spans(text: str, word: str) -> list[str]:

@@ -1,5 +1,7 @@
 """The pages that grading writes: each student's feedback, the written answers and a summary."""
 
+import base64
+import hashlib
 from collections import Counter, defaultdict
 from functools import cache
 from typing import NamedTuple
@@ -13,6 +15,7 @@ from islands_glm.palette import SHADES
 
 from .folder import Item
 from .grading import Answer, Grades, Result
+from .rendering import render_output, render_text
 
 
 class Tally(NamedTuple):
@@ -48,20 +51,31 @@ def render_pages(grades: Grades) -> dict[str, str]:
         "inline": cache(lambda text: Markup(inline_html(text))),  # a class shares most texts
         "counted": counted,
         "g": "{:g}".format,
+        "text": cache(render_text),
+        "output": render_output,
     }
     templates.globals |= {"grades": grades, "shades": SHADES}
     feedback = templates.get_template("feedback.html")
-    pages = {f"feedback/{r.student.file}.html": feedback.render(result=r) for r in grades.results}
+    pages = {result.page: feedback.render(result=result) for result in grades.results}
     scored = [result for result in grades.results if result.answers]
     tallies = [
         Tally(item, [(result, result.answers[place]) for result in scored])
         for place, item in enumerate(grades.assignment.items)
     ]
+    written = [t for t in tallies if t.item.kind == "written" and grades.worth[t.item.column]]
     pages["summary.html"] = templates.get_template("summary.html").render(
-        tallies=tallies, slips=commonest_mistakes(grades), statuses=status_counts(grades)
+        tallies=tallies,
+        slips=commonest_mistakes(grades),
+        statuses=status_counts(grades),
+        has_written=bool(written),
     )
-    if written := [tally for tally in tallies if tally.item.kind == "written"]:
-        pages["written.html"] = templates.get_template("written.html").render(tallies=written)
+    if written:
+        script = templates.get_template("marking.js").render()
+        # The page may run this script and no other.
+        digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+        pages["written.html"] = templates.get_template("written.html").render(
+            tallies=written, script=Markup(script), script_digest=digest
+        )
     return pages
 
 

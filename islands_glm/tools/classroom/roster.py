@@ -1,4 +1,4 @@
-"""Read a class list as Canvas, Moodle, Blackboard or a spreadsheet saves it."""
+"""Read a class list as a learning system or a spreadsheet saves it."""
 
 import re
 import unicodedata
@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from islands_glm.messages import listing, name_rows, quote
-from islands_glm.tools.tables import read_table
 from islands_glm.tools.tables.files import count_expected, open_grid
-from islands_glm.tools.tables.layout import REMARK
-from islands_glm.tools.tables.names import find_name, name_key
+from islands_glm.tools.tables.names import find_name
 
 from .folder import Student, file_name
+from .systems import BRIGHTSPACE, CANVAS, DOWNLOADS, System, column_key, recognise
 
 MOST_STUDENTS = 5000
 # In order of preference. Letter case, spaces and punctuation do not matter.
+OWN_IDS = ["student_id", "student number", "student no"]
+# For a list that is no system's export.
 ID_COLUMNS = [
-    *("student_id", "student number", "student no", "SIS User ID", "ID number", "OrgDefinedId"),
-    *("id", "user id", "SIS Login ID", "username", "login", "netid"),
-    *("email address", "email", "identifier"),
+    *(*OWN_IDS, "SIS User ID", "ID number", "OrgDefinedId", "id", "user id", "SIS Login ID"),
+    *("username", "login", "netid", "email address", "email", "identifier"),
 ]
 NAME_COLUMNS = ["name", "full name", "student name", "student", "students"]
 FIRST_NAMES = ["first name", "given name", "forename", "first"]
@@ -34,24 +34,29 @@ Rows = dict[int, Row]
 def read_roster(path: Path, id_column: str | None = None) -> tuple[list[Student], list[str]]:
     """The students in a file, and notes on how it was read."""
     rows, left_out = _read_rows(path, id_column)
+    system = recognise(next(iter(rows.values()), {}))
     for number, row in list(rows.items()):
-        if _is_canvas_extra(row):
+        if system is CANVAS and is_canvas_extra(row):
             left_out[number] = "Canvas's own row, not a student"
             del rows[number]
     if not 0 < len(rows) <= MOST_STUDENTS:
         raise ValueError(f"{path.name} lists {len(rows):,} students. Give 1 to {MOST_STUDENTS:,}.")
-    column = _choose_id_column(rows, id_column)
+    column = _choose_id_column(rows, id_column, system)
     numbered = sum(bool(re.search(r"\d", row[column])) for row in rows.values()) >= len(rows) / 2
     for number, row in list(rows.items()):
         if _is_footer(row, column, numbered) and len(rows) > 1:
             cells = ", ".join(filter(None, rows.pop(number).values()))
             left_out[number] = f"a total or a note, not a student ({quote(cells)})"
-    ids = {number: _clean_id(row[column]) for number, row in rows.items()}
+    ids = {number: clean_id(row[column]) for number, row in rows.items()}
+    if system is BRIGHTSPACE:  # its way to make a spreadsheet keep leading zeros
+        ids = {number: text.removeprefix("#") for number, text in ids.items()}
     _check_ids(ids, column)
 
     students: dict[str, tuple[int, Student]] = {}
     for number, row in rows.items():
-        student = Student(ids[number], _name(row), _accounts(row), file_name(ids[number]))
+        student = Student(
+            ids[number], name_in(row), accounts_in(row, system), file_name(ids[number])
+        )
         first, earlier = students.setdefault(student.file.casefold(), (number, student))
         if first == number:
             continue
@@ -68,6 +73,8 @@ def read_roster(path: Path, id_column: str | None = None) -> tuple[list[Student]
 
 
 def _read_rows(path: Path, id_column: str | None) -> tuple[Rows, dict[int, str]]:
+    from islands_glm.tools.tables import read_table  # which loads pandas
+
     expected = [id_column] if id_column else KNOWN_COLUMNS
     grid = open_grid(path, expected, sheet=None, text=True).rows
     lines = {
@@ -91,23 +98,17 @@ def _read_rows(path: Path, id_column: str | None) -> tuple[Rows, dict[int, str]]
 
 def _columns(row: Row, wanted: Iterable[str]) -> list[str]:
     """The row's columns that go by any of these names, in the order wanted."""
-    keys = {re.sub(r"\W", "", name_key(column)): column for column in row}
-    return [keys[name_key(name)] for name in wanted if name_key(name) in keys]
+    keys = {column_key(column): column for column in row}
+    return [keys[column_key(name)] for name in wanted if column_key(name) in keys]
 
 
 def _cell(row: Row, *wanted: str) -> str:
     return next((row[column] for column in _columns(row, wanted) if row[column]), "")
 
 
-def _is_canvas(row: Row) -> bool:
-    return len(_columns(row, ["student", "id"])) == 2
-
-
-def _is_canvas_extra(row: Row) -> bool:
+def is_canvas_extra(row: Row) -> bool:
     """Canvas adds rows about the gradebook's columns, and a test student."""
-    if not _is_canvas(row):
-        return False
-    name = _cell(row, "student").casefold()
+    name = name_in(row).casefold()
     if name in ("student, test", "test student"):
         return not _cell(row, "SIS User ID")
     return name in ("points possible", "") and not _cell(row, *ID_COLUMNS)
@@ -115,6 +116,8 @@ def _is_canvas_extra(row: Row) -> bool:
 
 def _is_footer(row: Row, id_column: str, numbered: bool) -> bool:
     """Whether a row is a total or a note. A student may be called Total, but has an id."""
+    from islands_glm.tools.tables.layout import REMARK
+
     if set(row.values()) <= {"```", ""}:
         return True
     words = [cell for cell in row.values() if re.search(r"[^\W\d]", cell)]
@@ -128,11 +131,11 @@ def _is_footer(row: Row, id_column: str, numbered: bool) -> bool:
     return numbered and counts and bool(TOTAL.fullmatch(words[0]))
 
 
-def _choose_id_column(rows: Rows, id_column: str | None) -> str:
+def _choose_id_column(rows: Rows, id_column: str | None, system: System | None) -> str:
     header = next(iter(rows.values()))
     if id_column:
         return list(header)[find_name(id_column, list(header))]
-    for column in _columns(header, ID_COLUMNS):
+    for column in _columns(header, [*OWN_IDS, *system.ids] if system else ID_COLUMNS):
         if any(row[column] for row in rows.values()):
             return column
     if len(header) == 1:
@@ -143,7 +146,7 @@ def _choose_id_column(rows: Rows, id_column: str | None) -> str:
     )
 
 
-def _clean_id(text: str) -> str:
+def clean_id(text: str) -> str:
     """Undo the two ways in which people make a spreadsheet keep leading zeros."""
     return unicodedata.normalize("NFC", re.sub(r"""^="(.*)"$|^'(\d+)$""", r"\1\2", text))
 
@@ -161,7 +164,8 @@ def _check_ids(ids: dict[int, str], column: str) -> None:
             )
 
 
-def _name(row: Row) -> str:
+def name_in(row: Row) -> str:
+    """A student's name, from one column or two."""
     parts = f"{_cell(row, *FIRST_NAMES)} {_cell(row, *LAST_NAMES)}"
     whole = _cell(row, *NAME_COLUMNS)
     if whole and not _cell(row, *FIRST_NAMES):  # "Name" beside "Surname" is the first name
@@ -169,11 +173,14 @@ def _name(row: Row) -> str:
     return " ".join((whole or parts).split())
 
 
-def _accounts(row: Row) -> dict[str, str]:
-    """What each system writes into the names of the files that a student uploads."""
-    accounts = {
-        "canvas": _cell(row, "id") if _is_canvas(row) else "",
-        "moodle": re.sub(r"\D", "", _cell(row, "identifier")),
-        "blackboard": _cell(row, "username").casefold(),
+def accounts_in(row: Row, system: System | None) -> dict[str, str]:
+    """What each system writes into the names of a student's files, and their email address."""
+    accounts = {name: _cell(row, d.account) for name, d in DOWNLOADS.items() if d.account}
+    addresses = (_cell(row, name) for name in ("email address", "email", "SIS Login ID"))
+    accounts |= {
+        "canvas": accounts["canvas"] if system is CANVAS else "",  # any list may have an ID
+        "moodle": re.sub(r"\D", "", accounts["moodle"]),
+        "blackboard": accounts["blackboard"].removeprefix("#").casefold(),
+        "email": next((address for address in addresses if "@" in address), ""),
     }
-    return {system: account for system, account in accounts.items() if account}
+    return {kind: account for kind, account in accounts.items() if account}

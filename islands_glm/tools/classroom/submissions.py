@@ -1,10 +1,12 @@
 """Find the files that were handed in, and read the answers in them. Nothing is ever run."""
 
+import ast
+import html
 import json
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -16,6 +18,17 @@ MOST_MEGABYTES = 25
 MOST_FILES = 50_000
 MOST_PRINTED = 20_000  # characters shown of one cell's output
 STAMP = re.compile(r'Handout\(\s*"([0-9a-f]{16})"')
+ANSWER_CALL = re.compile(r"""homework\.answer\(\s*["']([\w-]+)["']""")
+# An answer cell's output holds its record twice, and a line about each answer for the student.
+RECORD_COPY = re.compile(r'data-record="([^"]*)"')
+RECEIPT = re.compile(r"^([●○✗]) (\w+):? (?:Recorded, but not yet marked: )?(.*)", re.MULTILINE)
+# Of the forms that an output was saved in, the first of these is shown.
+FORMS = [
+    *("image/png", "image/jpeg", "image/gif", "image/svg+xml"),
+    *("text/html", "text/markdown", "text/latex", "text/plain"),
+]
+# The entry of an answer whose receipt does not show its value.
+LOST = {"lost": True}
 
 
 class Upload(NamedTuple):
@@ -37,7 +50,7 @@ CORRUPT = Fault("corrupt", "It cannot be read as a notebook. Save it again from 
 
 
 class Record(NamedTuple):
-    """What one run of an answer cell left in its output."""
+    """What one run of an answer cell left in its output. One read from a receipt has no stamp."""
 
     time: float
     stamp: str
@@ -45,13 +58,25 @@ class Record(NamedTuple):
     answers: dict
 
 
+class Output(NamedTuple):
+    """Something that a cell showed, with its MIME type."""
+
+    kind: str
+    content: str
+
+
 class Cell(NamedTuple):
-    """`tag` is the exercise whose written answer the cell was handed out for."""
+    """`tag` is the exercise whose written answer the cell was handed out for.
+
+    `attachments` pairs each pasted picture's name with its data address.
+    """
 
     source: str
     is_code: bool = False
     tag: str = ""
     printed: str = ""
+    outputs: tuple[Output, ...] = ()
+    attachments: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass
@@ -65,7 +90,7 @@ class Notebook:
     @property
     def stamps(self) -> set[str]:
         """The handouts that its answers, or else its cells, come from."""
-        return {record.stamp for record in self.records} or {
+        return {record.stamp for record in self.records if record.stamp} or {
             stamp for cell in self.cells for stamp in STAMP.findall(cell.source)
         }
 
@@ -73,10 +98,19 @@ class Notebook:
         """Each exercise's entries. The latest counts, but a blank never replaces an answer."""
         latest: dict[str, dict] = {}
         for record in sorted(self.records, key=lambda record: record.time):
-            if record.stamp == stamp:
+            if record.stamp in (stamp, ""):
                 entries = latest.setdefault(record.exercise, {})
                 entries.update({name: entry for name, entry in record.answers.items() if entry})
         return latest
+
+    def probes(self, exercise: str, name: str) -> list:
+        """The arguments that the handout tried a function on, from its first cell."""
+        for cell in self.cells:
+            if call := STAMP.search(cell.source):
+                with suppress(Exception):  # the student may have changed the cell in any way
+                    forms = ast.literal_eval(cell.source[call.start() + len("Handout") :])[1]
+                    return [list(probe) for probe in forms[exercise][name]["probes"]]
+        return []
 
 
 @contextmanager
@@ -140,22 +174,71 @@ def read_notebook(content: bytes) -> Notebook:
     try:
         for cell in json.loads(content)["cells"]:
             tag = str(cell.get("metadata", {}).get(WRITTEN_TAG, ""))
-            printed = ""
+            source = "".join(cell["source"])
+            printed, outputs = "", []
             for output in cell.get("outputs", []):
-                if saved := output.get("data", {}).get(RECORD_TYPE):
-                    names = str(saved["stamp"]), str(saved["exercise"])
-                    notebook.records.append(
-                        Record(float(saved["time"]), *names, dict(saved["answers"]))
-                    )
+                if record := _record(output, source, cell.get("execution_count") or 0):
+                    notebook.records.append(record)
                 elif len(printed) <= MOST_PRINTED:
                     printed += _printed(output)
+                outputs.append(_shown(output))
             if len(printed) > MOST_PRINTED:
                 printed = printed[:MOST_PRINTED] + "\n[The rest is in the notebook.]"
-            source = "".join(cell["source"])
-            notebook.cells.append(Cell(source, cell["cell_type"] == "code", tag, printed.strip()))
+            attachments = tuple(
+                (name, f"data:{kind};base64,{''.join(''.join(content).split())}")
+                for name, forms in (cell.get("attachments") or {}).items()
+                for kind, content in forms.items()
+            )
+            is_code = cell["cell_type"] == "code"
+            notebook.cells.append(
+                Cell(source, is_code, tag, printed.strip(), tuple(outputs), attachments)
+            )
     except Exception:  # a file can be broken in its bytes, its JSON or its layout
         return Notebook(CORRUPT)
     return notebook
+
+
+def _record(output: dict, source: str, count: int) -> Record | None:
+    """Some editors keep only the usual types of output, and so drop the record's own."""
+    data = output.get("data", {})
+    saved = data.get(RECORD_TYPE)
+    if not saved:
+        page = "".join(data.get("text/html", ""))
+        if copy := RECORD_COPY.search(page):
+            with suppress(ValueError):
+                saved = json.loads(html.unescape(copy[1]))
+    if isinstance(saved, dict) and "stamp" in saved:
+        names = str(saved["stamp"]), str(saved["exercise"])
+        return Record(float(saved["time"]), *names, dict(saved["answers"]))
+    if not (data and (call := ANSWER_CALL.search(source))):
+        return None
+    text = "".join(data.get("text/plain", "")) or html.unescape(
+        re.sub(r"<[^<>]*>", "", "".join(data.get("text/html", "")).replace("</div>", "\n"))
+    )
+    entries = {name: _entry(sign, said) for sign, name, said in RECEIPT.findall(text)}
+    return Record(float(count), "", call[1], entries) if entries else None
+
+
+def _entry(sign: str, said: str) -> dict:
+    """What a line of a receipt says was recorded."""
+    if sign != "●":
+        return {"problem": said} if sign == "✗" else {}
+    if re.fullmatch(r"[a-z](, [a-z])*", said):
+        return {"value": said.split(", ")}
+    try:
+        return {"value": [float(number) for number in said.split(", ")]}
+    except ValueError:
+        return LOST
+
+
+def _shown(output: dict) -> Output:
+    data = output.get("data", {})
+    for kind in FORMS:
+        if kind in data:
+            return Output(kind, "".join(data[kind]))
+    if "ename" in output:
+        return Output("text/plain", f"{output['ename']}: {output.get('evalue', '')}")
+    return Output("text/plain", "".join(output.get("text", "")))
 
 
 def _printed(output: dict) -> str:

@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from islands_glm.exercises import markers
 
-from .submissions import Cell
+from .submissions import ANSWER_CALL, Cell
 
-ANSWER_CALL = re.compile(r"""homework\.answer\(\s*["']([\w-]+)["']""")
 # An answer cell as it was handed out, with a value for the dots. Quoted words are no value.
 ANSWER_LINE = re.compile(
     rf"""homework\.answer\(|\)|["'][\w-]+["'],
@@ -45,7 +44,8 @@ class Writing:
     """What a marker must see of one exercise.
 
     `doubtful` could belong to this exercise or to another. `elsewhere` stands above the first
-    exercise, or is text under an exercise that asks for none.
+    exercise, or is text under an exercise that asks for none. These tell whether there is an
+    answer, and which. `shown` has the cells as they looked, in order, under the same three kinds.
     """
 
     texts: list[str] = field(default_factory=list)
@@ -53,6 +53,7 @@ class Writing:
     doubtful: list[str] = field(default_factory=list)
     elsewhere: list[str] = field(default_factory=list)
     has_comments_or_strings: bool = False
+    shown: dict[str, list[Cell]] = field(default_factory=lambda: defaultdict(list))
 
     def __bool__(self) -> bool:
         return any((self.texts, self.cells, self.doubtful, self.elsewhere))
@@ -66,6 +67,13 @@ class Writing:
     def code(self) -> str:
         """The code cells."""
         return _join([cell.source for cell in self.cells])
+
+    @property
+    def pictures(self) -> list[str]:
+        """The plots and the pasted pictures, in base64."""
+        cells = self.shown["own"]
+        plots = [o.content for cell in cells for o in cell.outputs if o.kind.startswith("image/")]
+        return [*map(str.strip, plots), *(data for cell in cells for _, data in cell.attachments)]
 
     @property
     def words(self) -> str:
@@ -105,7 +113,8 @@ def find_writing(
         if not is_text and homes.isdisjoint(["", *asked]):
             continue  # working for an exercise that nobody reads
         new = _new_lines(cell.source, handed_out)
-        if not any(line.strip("*_ ") for line in new):
+        is_new = any(line.strip("*_ ") for line in new)
+        if not (is_new or cell.outputs):
             continue
         # Of a cell that is mostly the handout's, only the new lines are shown.
         is_ours = (
@@ -115,6 +124,12 @@ def find_writing(
         )
         added = "\n".join(new) if is_ours else _without_prompt(cell.source)
         for exercise, writing in found.items():
+            if exercise in homes or (is_new and homes.isdisjoint(asked)):
+                kind = "own" if homes == {exercise} else "doubtful"
+                shown = cell._replace(source=added, is_code=cell.is_code and not is_text)
+                writing.shown[kind if exercise in homes else "elsewhere"].append(shown)
+            if not is_new:
+                continue
             if homes == {exercise}:
                 writing.texts += [added.strip()] * is_text
                 if cell.is_code and (cell.printed or not is_text):

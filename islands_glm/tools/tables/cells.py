@@ -11,19 +11,12 @@ import pandas as pd
 
 from islands_glm.messages import name_rows, quote
 
+from .numerals import readings
+
 # Where a number should be, these can only mean that there is none.
 NO_NUMBER = re.compile(r"|na|n/a|n\.a\.?|#n/a|<na>|nan|null|missing|\.", re.IGNORECASE)
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
-_PLAIN = re.compile(r"-?\d+(\.(?!\d{3}$)\d+)?")
-_NUMBER = {
-    mark: re.compile(
-        rf"[+-]?((\d+|[1-9]\d{{0,2}}([{other} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
-        r"([eE]([+-]?\d{1,2}|-\d{3}))?( ?%)?"
-    )
-    for mark, other in (".,", ",.")
-}
-_SIGNS = str.maketrans("−–－’．，", "---'.,")
 
 
 def tidy(cell: str) -> str:
@@ -31,25 +24,6 @@ def tidy(cell: str) -> str:
     if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
     return " ".join(cell.split())
-
-
-def readings(cell: str) -> tuple[float, float]:
-    """A cell's value if the decimal mark is a point, and if it is a comma; NaN for none."""
-    if _PLAIN.fullmatch(cell):
-        return float(cell), np.nan if "." in cell else float(cell)
-    cell = cell.translate(_SIGNS)
-    point, comma = (
-        float(re.sub(f"[{other} '%]", "", cell).replace(mark, "."))
-        if _NUMBER[mark].fullmatch(cell)
-        else np.nan
-        for mark, other in (".,", ",.")
-    )
-    return point, comma
-
-
-def is_number(cell: str) -> bool:
-    """Whether a cell can be read as a number under either decimal mark."""
-    return not np.isnan(readings(cell.strip())).all()
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,12 @@ from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 
-from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from islands_glm.messages import listing, quote
 
-from .cells import is_number
 from .names import find_name, name_key
+from .numerals import is_number
 
 MAX_ROWS = 2_000_000
 MAX_CELLS = 30_000_000
@@ -64,6 +63,8 @@ def open_grid(path: Path, expect: Collection[str], sheet: str | None, text: bool
             ) from None
     if sheet is not None:
         raise ValueError(f"{path.name} is a text file, so it has no sheet {quote(sheet)}.")
+    from bs4.dammit import UnicodeDammit  # slow to load
+
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if len(re.findall("[\0-\x08]", decoded[:2000])) > min(len(decoded), 2000) / 50 + 1 or re.match(
         r"\s*(%PDF|<[!?a-z]|\[?\s*{)", decoded

@@ -10,9 +10,10 @@ import numpy as np
 
 from islands_glm.messages import name_rows, quote
 
-from .cells import Column, is_number, tidy
+from .cells import Column, tidy
 from .files import SEPARATORS, TOP_ROWS, Grid, check_size, count_expected
 from .names import name_key
+from .numerals import is_number
 from .summaries import PHRASE
 
 REMARK = re.compile(r"(#+ |//|```|\*|(notes?|source|key|legend|n\.?b\.?) ?:).*", re.IGNORECASE)

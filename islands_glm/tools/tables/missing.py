@@ -7,7 +7,8 @@ from typing import NoReturn
 
 import numpy as np
 
-from .cells import Column, readings, tidy
+from .cells import Column, tidy
+from .numerals import readings
 
 Codes = Collection[float | str]
 Missing = Codes | Mapping[str, Codes] | float | str | None

@@ -10,7 +10,7 @@ import pandas as pd
 
 from islands_glm.messages import name_rows, quote
 
-from .cells import Column, is_number, tidy
+from .cells import Column, tidy
 from .files import Grid, open_grid
 from .layout import (
     check_lengths,
@@ -21,6 +21,7 @@ from .layout import (
 )
 from .missing import Missing, empty_codes
 from .names import find_name
+from .numerals import is_number
 from .summaries import find_summaries
 from .values import convert
 
