@@ -8,19 +8,25 @@ from islands_glm.fitting.result import Fit
 # With more rows than this chance hardly matters and simulating is slow, so size alone decides.
 MOST_ROWS_SIMULATED = 50_000
 NOTABLE_SHARE = 0.05
-SIDES = {"overdispersed": 1, "too many": 1, "consistent": 0, "underdispersed": -1, "too few": -1}
-
-
-def dispersion(model: Fit) -> float:
-    """The ratio that `check_dispersion` gives, in which a group with only zeros has no say."""
-    return model.dispersion
+# With many rows any departure is significant, so a dispersion must also lie outside these.
+LOW_DISPERSION, HIGH_DISPERSION = 0.8, 1.2
+# Widening Poisson's intervals costs so little that a dispersion this high needs no test.
+PLAINLY_HIGH_DISPERSION = 1.5
+SIDES = {"overdispersed": 1, "too many": 1, "underdispersed": -1, "too few": -1}
 
 
 def judge_spread(model: Fit) -> int:
     """The side on which the dispersion strays from 1, if it does."""
     if model.nobs > MOST_ROWS_SIMULATED:
-        return _by_size(dispersion(model) * model.nobs, model.nobs)
-    return SIDES[check_dispersion(model).verdict]
+        return _by_size(model.dispersion * model.nobs, model.nobs)
+    return SIDES.get(check_dispersion(model).verdict, 0)
+
+
+def strays(model: Fit) -> int:
+    """The same, but only for a departure that is large enough to act on."""
+    if model.family == "poisson" and model.dispersion > PLAINLY_HIGH_DISPERSION:
+        return 1
+    return 0 if LOW_DISPERSION < model.dispersion < HIGH_DISPERSION else judge_spread(model)
 
 
 def judge_zeros(model: Fit) -> tuple[int, int, float]:
@@ -28,7 +34,7 @@ def judge_zeros(model: Fit) -> tuple[int, int, float]:
     seen, expected = int(np.sum(model.y == 0)), float(model.distribution().pmf(0).sum())
     if model.nobs > MOST_ROWS_SIMULATED:
         return _by_size(seen, expected), seen, expected
-    return SIDES[check_zeros(model).verdict], seen, expected
+    return SIDES.get(check_zeros(model).verdict, 0), seen, expected
 
 
 def _by_size(seen: float, expected: float) -> int:
