@@ -93,11 +93,7 @@ def fit_by_hand(island: pd.DataFrame | None = None) -> LiveFigure:
 
     def draw(b0: Any, b1: Any) -> Scene:
         penalties, top = land.penalties(b0, b1), 15
-        beyond = np.where(penalties > top, top - 0.3, np.nan)
-        marks = [
-            Segments(land.hormone, 0, land.hormone, penalties, role="wrong", label="Penalty"),
-            Points(land.hormone, beyond, role="wrong", symbol="triangle", label="Off the top"),
-        ]
+        marks = [Segments(land.hormone, 0, land.hormone, penalties, role="wrong", label="Penalty")]
         axes = hormone_axis(hormone_grid(land.hormone)), Axis("−log(probability)", 0, top)
         curve = curve_panel(land.hormone, land.hunts, b0, b1, "Your curve")
         return Scene(

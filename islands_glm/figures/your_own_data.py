@@ -62,7 +62,7 @@ def no_peak() -> LiveFigure:
 
         upper = optimize.brentq(fall, max(seen, 1e-9), 50) / hours
         lower = optimize.brentq(fall, 1e-9, seen) / hours if seen else 0 * hours
-        left = np.log(lower) if seen else log_rates[0]
+        left = np.log(lower) if seen else log_rates[0] - 1  # off the axis: it has no end
         height = np.maximum(_log_likelihood(hours * np.exp(log_rates), seen), -12)
         marks: list[Any] = [
             Rule(y=-DROP, role="guide", dash="dashed", label="1.92 below the best"),
