@@ -66,11 +66,9 @@ def answer(exercise: str, /, **answers: Any) -> None:
     version = _practice_version(exercise)
     lines = []
     for name, form in version.forms.items():
-        outcome, message, _ = version.keys[name].judge(form.read(answers.get(name)))
-        if outcome == "right":
-            lines.append(Line(name, "good", f"Right. {message}".strip()))
-        else:
-            lines.append(Line(name, "blank" if outcome == "blank" else "bad", message))
+        verdict = version.keys[name].judge(form.read(answers.get(name)))
+        mood = {"right": "good", "blank": "blank"}.get(verdict.outcome, "bad")
+        lines.append(Line(name, mood, verdict.for_student()))
     display(Response(lines + _strays(answers, version.forms)))
 
 

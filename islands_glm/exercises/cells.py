@@ -5,6 +5,7 @@ from typing import NamedTuple
 from islands_glm.exercises.markers import DATA_NOTE, PROMPT
 from islands_glm.messages import counted
 
+from .judging import Key
 from .source import Question
 from .versions import IMPORTS, Version
 
@@ -23,8 +24,7 @@ class Cell(NamedTuple):
 
 def practice_cells(version: Version, title: str, number: int) -> list[Cell]:
     """The exercise in a chapter's notebook, with a live check and the solution folded."""
-    worked = [f"```python\n{b.text}\n```" if b.is_code else b.text for b in version.solution]
-    solution = _folded("Solution", "\n\n".join([*worked, *closing_words(version)]))
+    solution = _folded("Solution", worked_solution(version))
     heading = f"### {title}: {version.exercise.title}"
     return [
         Cell("text", f"{heading}\n\n{statement(version)}"),
@@ -52,10 +52,20 @@ def solution_cells(version: Version, number: int) -> list[Cell]:
     return [*cells, Cell("text", "\n\n".join(closing_words(version)))]
 
 
+def label(version: Version) -> str:
+    """The exercise's id and difficulty."""
+    return f"`{version.exercise.id}` · {version.exercise.difficulty}"
+
+
+def worked_solution(version: Version) -> str:
+    """The solution as Markdown, with its code not run."""
+    worked = [f"```python\n{b.text}\n```" if b.is_code else b.text for b in version.solution]
+    return "\n\n".join([*worked, *closing_words(version)])
+
+
 def statement(version: Version, *, points: bool = False) -> str:
     """The Markdown that sets the exercise: its label, its story and its questions."""
     exercise = version.exercise
-    label = f"`{exercise.id}` · {exercise.difficulty}"
     items = []
     for question in exercise.questions:
         key = version.keys[question.name]
@@ -65,7 +75,7 @@ def statement(version: Version, *, points: bool = False) -> str:
         for letter, (text, _) in sorted(key.options.items()):
             item += f"\n  - **({letter})** {text}"
         items.append(item)
-    return "\n\n".join(filter(None, [label, version.text, "\n".join(items)]))
+    return "\n\n".join(filter(None, [label(version), version.text, "\n".join(items)]))
 
 
 def closing_words(version: Version) -> list[str]:
@@ -77,7 +87,7 @@ def closing_words(version: Version) -> list[str]:
             reasons = key.judge({"value": key.right[0]}).message
             answers.append(f"- {_name(question)}: {key.show(key.right[0])} *{reasons}*")
         elif question.kind in ("number", "percent"):
-            answers.append(f"- {_name(question)}: {' or '.join(map(key.show, key.right))}")
+            answers.append(f"- {_name(question)}: {_by_method(question, key)}")
         rubric += [f"- {text} ({counted(points, 'point')})" for points, text in question.rubric]
     lists = {"Answers": answers, "A full written answer": rubric}
     return [f"**{title}**\n\n" + "\n".join(lines) for title, lines in lists.items() if lines]
@@ -143,6 +153,16 @@ def _answer_call(version: Version, caller: str, values: dict[str, str]) -> str:
         }
         lines.append(f"    {name}={values[name]},  # {wanted[form.kind]}")
     return "\n".join([*lines, ")"])
+
+
+def _by_method(question: Question, key: Key) -> str:
+    """The right value or, where several are right, a list that names the method of each."""
+    if not question.also:
+        return key.show(key.right[0])
+    methods = [question.method or "the solution's method"]
+    methods += [method or "another valid method" for _, method in question.also]
+    pairs = zip(key.right, methods, strict=True)
+    return "any of these" + "".join(f"\n  - {key.show(value)} ({how})" for value, how in pairs)
 
 
 def _name(question: Question) -> str:

@@ -5,22 +5,24 @@ from typing import Literal
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from . import quick
+from . import downloads, on_page, quick
 from .catalogue import Chapter, read_sheet, source_files
-from .cells import closing_words, practice_cells, practice_data, statement
+from .cells import closing_words, label, practice_cells, practice_data, worked_solution
 from .source import Question
 from .versions import IMPORTS, Version, make_version
 
 BOOK_ADVICE = (
-    "Try each exercise before you unfold its solution. In this chapter's Jupyter notebook, "
-    "`ig.answer` checks your answers and names the usual mistakes. Every exercise starts from "
-    "these imports."
+    "Work in any program, or on paper, and check your answers here before you unfold a solution. "
+    "Give at least three significant figures. In this chapter's Jupyter notebook, `ig.answer` "
+    "makes the same checks. In Python, every exercise starts from these imports."
 )
 NOTEBOOK_ADVICE = (
     "Run an exercise's first cell for its data, and work in the second. Then put each answer in "
     "place of its `...` and run the check. Give at least three significant figures, or simply "
     "pass the variable that holds the answer."
 )
+# How many more sets of numbers an exercise without a table offers on the website.
+OTHER_SETS = 4
 
 
 def chapter_cells(
@@ -48,7 +50,7 @@ def chapter_cells(
         advice = BOOK_ADVICE if target == "book" else NOTEBOOK_ADVICE
         cells.append(new_markdown_cell(f"## Exercises\n\n{advice}"))
         if target == "book":
-            cells.append(new_code_cell(IMPORTS))
+            cells += [new_code_cell(IMPORTS), new_markdown_cell(_raw(on_page.PROGRESS))]
     numbered = isinstance(chapter, int)
     for place, exercise in enumerate(exercises, start=1):
         version = make_version(exercise)
@@ -67,32 +69,86 @@ def chapter_cells(
 def _quick_cells(questions: list[Question], target: str) -> list[NotebookNode]:
     if target == "book":
         forms = [quick.as_radio_buttons(q, f"quick-{place}") for place, q in enumerate(questions)]
-        texts = ["```{raw} html\n" + "\n".join([quick.STYLE, *forms]) + "\n```"]
+        texts = [_raw("\n".join([quick.STYLE, *forms]))]
     else:
         texts = ["Click an option to see if it is right.", *map(quick.as_folded_options, questions)]
     return [new_markdown_cell(text) for text in ["## Quick questions", *texts]]
 
 
+def number_sets(version: Version) -> list[Version]:
+    """The book's version and, if its data are a few numbers, others for another try."""
+    if not version.forms or not version.data or downloads.has_table(version):
+        return [version]
+    others = [make_version(version.exercise, student=f"set {n}") for n in range(OTHER_SETS)]
+    sets: dict[str, Version] = {}
+    for candidate in [version, *others]:
+        sets.setdefault(repr(candidate.data), candidate)
+    return list(sets.values())
+
+
 def _book_cells(version: Version, numbered: bool) -> list[NotebookNode]:
-    exercise = version.exercise
-    label = f"exercise-{exercise.id}"
-    options = f":label: {label}" + ("" if numbered else "\n:nonumber:")
-    opening = f"```{{exercise-start}} {exercise.title}\n{options}\n```"
-    cells = [new_markdown_cell(f"{opening}\n\n{statement(version)}")]
-    if version.data:
-        cells.append(new_code_cell(practice_data(version)))
-    between = [
-        f"```python\n{exercise.start}\n```" if exercise.start else "",
-        f"````{{admonition}} Hint\n:class: hint dropdown\n\n{version.hint}\n````",
-        "```{exercise-end}\n```",
-        f"```{{solution-start}} {label}\n:label: solution-{exercise.id}\n:class: dropdown\n```",
+    exercise, sets = version.exercise, number_sets(version)
+    target = f"exercise-{exercise.id}"
+    options = f":label: {target}" + ("" if numbered else "\n:nonumber:")
+    opening = f"```{{exercise-start}} {exercise.title}\n{options}\n```\n\n{label(version)}"
+    cells = [new_markdown_cell(opening)]
+    for place, each in enumerate(sets):
+        cells += _in_set(each, place, _task_cells(each, place))
+    if len(sets) > 1:
+        cells.append(new_markdown_cell(_raw(on_page.new_numbers_button(exercise.id))))
+    hints = [
+        cell.source
+        for place, each in enumerate(sets)
+        for cell in _in_set(each, place, [new_markdown_cell(each.hint)])
     ]
-    cells.append(new_markdown_cell("\n\n".join(filter(None, between))))
+    between = [
+        "````{admonition} Hint\n:class: hint dropdown",
+        *hints,
+        "````",
+        "```{exercise-end}\n```",
+        f"```{{solution-start}} {target}\n:label: solution-{exercise.id}\n:class: dropdown\n```",
+    ]
+    cells.append(new_markdown_cell("\n\n".join(between)))
+    cells += _in_set(version, 0, _solution_cells(version))
+    for place, each in enumerate(sets[1:], start=1):
+        cells += _in_set(each, place, [new_markdown_cell(worked_solution(each))])
+    return [*cells, new_markdown_cell("```{solution-end}\n```")]
+
+
+def _task_cells(version: Version, place: int) -> list[NotebookNode]:
+    """The story, its data and its questions. Only the first set's code is run."""
+    exercise, code = version.exercise, practice_data(version)
+    cells = [new_markdown_cell(version.text)]
+    if code:
+        shown = f"```python\n{code}\n```"
+        cells.append(new_markdown_cell(shown) if place else new_code_cell(code))
+    if files := downloads.csv_files(version, place):
+        # The build writes these files beside the pages.
+        metadata = {"downloads": {"exercise": exercise.id, "title": exercise.title, "files": files}}
+        cells.append(new_markdown_cell(_raw(downloads.links(version, place)), metadata=metadata))
+    if exercise.start:
+        cells.append(new_markdown_cell(f"```python\n{exercise.start}\n```"))
+    forms = [on_page.question_form(version, question, place) for question in exercise.questions]
+    return [*cells, new_markdown_cell(_raw("\n".join(forms)))]
+
+
+def _solution_cells(version: Version) -> list[NotebookNode]:
+    cells = []
     for block in version.solution:
         if block.is_code:
             metadata = {"mystnb": {"image": {"alt": block.alt}}} if block.alt else {}
             cells.append(new_code_cell(block.text, metadata=metadata))
         else:
             cells.append(new_markdown_cell(block.text))
-    closing = [*closing_words(version), "```{solution-end}\n```"]
-    return [*cells, new_markdown_cell("\n\n".join(closing))]
+    return [*cells, new_markdown_cell("\n\n".join(closing_words(version)))]
+
+
+def _in_set(version: Version, place: int, cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Mark the cells as belonging to one set of numbers. The page shows one set at a time."""
+    hidden = " hidden" if place else ""
+    opening = f'<div class="ig-set" data-of="{version.exercise.id}" data-set="{place}"{hidden}>'
+    return [new_markdown_cell(_raw(opening)), *cells, new_markdown_cell(_raw("</div>"))]
+
+
+def _raw(html: str) -> str:
+    return f"```{{raw}} html\n{html}\n```"

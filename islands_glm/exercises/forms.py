@@ -59,9 +59,8 @@ class Form:
             raise ValueError("Choose just one letter.")
         return letters
 
-    def _call(self, function: Any) -> list[float | None]:
-        if not callable(function):
-            raise ValueError("Give the function itself: its name, with no brackets after it.")
+    def try_out(self, function: Any) -> list:
+        """What a function returns at each probe."""
         results = []
         for probe in self.probes:
             arguments = [np.array(item) if isinstance(item, list) else item for item in probe]
@@ -73,6 +72,12 @@ class Form:
                 raise ValueError(
                     f"Called with ({shown}), it raised {type(error).__name__}: {error}"[:500]
                 ) from None
+        return results
+
+    def _call(self, function: Any) -> list[float | None]:
+        if not callable(function):
+            raise ValueError("Give the function itself: its name, with no brackets after it.")
+        results = self.try_out(function)
         if all(result is ... for result in results):
             return []
         if all(result is None for result in results):

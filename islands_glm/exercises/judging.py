@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 UNKNOWN = "That is not the answer, nor one of the usual slips."
 COARSE = "That is rounded too far to tell. Give at least three significant figures."
 MISSED = "What you chose is true, but so is another option."
+PARTLY = "Only {} of the {} values agree with the key."
+# A value within this share of the tolerance has not been rounded.
+EXACT = 1e-6
 
 
 class Verdict(NamedTuple):
@@ -18,6 +21,10 @@ class Verdict(NamedTuple):
     outcome: str
     message: str = ""
     mistakes: tuple[int, ...] = ()
+
+    def for_student(self) -> str:
+        """What the self-check says, in a notebook or on the website."""
+        return f"Right. {self.message}".strip() if self.outcome == "right" else self.message
 
 
 @dataclass
@@ -63,6 +70,25 @@ class Key:
         """Whether every number is within `slack` times the tolerance of its target."""
         return all(self._close(a, b, slack) for a, b in zip(value, target, strict=True))
 
+    def margin(self, target: float, slack: float = 1) -> float:
+        """How far a number may lie from its target."""
+        allowed = slack * max(self.relative * abs(target), self.absolute)
+        # The last term lets 1e-16 stand for 0, and 1e-40 not stand for 1e-30.
+        return allowed + 1e-9 * (abs(target) or 1)
+
+    def usual_slips(self) -> list[tuple[list, str]]:
+        """The wrong values that any question invites, each with its message."""
+        right = self.right[0]
+        slips = [
+            ([-number for number in right], "The size is right, but the sign is not."),
+            (right[::-1], "The numbers are right, but in reverse order."),
+        ]
+        if self.kind == "percent":
+            message = "That is a proportion. Multiply by 100 for a percentage."
+            slips.append(([number / 100 for number in right], message))
+        message = "That is 100 times too large. Is it a percentage, or in other units?"
+        return [*slips, ([number * 100 for number in right], message)]
+
     def show(self, value: list) -> str:
         """A value, for people to read."""
         if self.options:
@@ -89,7 +115,7 @@ class Key:
         slips = [i for i, (wrong, _) in enumerate(self.mistakes) if self._fits(value, wrong)]
         if any(self._fits(value, right) for right in self.right):
             # A value rounded so far that it could equally be a known mistake earns nothing.
-            exact = any(self.is_near(value, right, slack=1e-6) for right in self.right)
+            exact = any(self.is_near(value, right, slack=EXACT) for right in self.right)
             return Verdict("right") if exact or not slips else Verdict("wrong", COARSE)
         if slips:
             nearest = min(slips, key=lambda i: _distance(value, self.mistakes[i][0]))
@@ -97,36 +123,27 @@ class Key:
         return Verdict("wrong", self._diagnose(value))
 
     def _diagnose(self, value: list) -> str:
-        """Slips that any question invites."""
-        right = self.right[0]
         if None in value:
             return "It gives NaN or infinity for some inputs. Look for an overflow or a log of 0."
-        if self._fits([-number for number in value], right):
-            return "The size is right, but the sign is not."
-        if self._fits(value[::-1], right):
-            return "The numbers are right, but in reverse order."
-        if self._fits(value, [number / 100 for number in right]) and self.kind == "percent":
-            return "That is a proportion. Multiply by 100 for a percentage."
-        if self._fits(value, [number * 100 for number in right]):
-            return "That is 100 times too large. Is it a percentage, or in other units?"
-        pairs = list(zip(value, right, strict=True))
-        if all(a and any(a == round(b, places) for places in range(9)) for a, b in pairs):
+        for wrong, message in self.usual_slips():
+            if self._fits(value, wrong):
+                return message
+        pairs = list(zip(value, self.right[0], strict=True))
+        if all(a in coarse_roundings(b) for a, b in pairs):
             return COARSE
         good = sum(self._fits([a], [b]) for a, b in pairs)
-        return f"Only {good} of the {len(value)} values agree with the key." if good else UNKNOWN
+        return PARTLY.format(good, len(value)) if good else UNKNOWN
 
     def _fits(self, value: list, target: list) -> bool:
         return all(
-            self._close(a, b) or (self.kind != "function" and _is_rounding(a, b))
+            self._close(a, b) or (self.kind != "function" and a in fair_roundings(b))
             for a, b in zip(value, target, strict=True)
         )
 
     def _close(self, number: float | None, target: float | None, slack: float = 1) -> bool:
         if number is None or target is None:
             return number is target
-        allowed = slack * max(self.relative * abs(target), self.absolute)
-        # The last term lets 1e-16 stand for 0, and 1e-40 not stand for 1e-30.
-        return abs(number - target) <= allowed + 1e-9 * (abs(target) or 1)
+        return abs(number - target) <= self.margin(target, slack)
 
 
 def round_figures(number: float, figures: int) -> float:
@@ -141,16 +158,18 @@ def _trim(number: float) -> float:
     return round(number, 2) if abs(number) >= 100 else round_figures(number, 4)
 
 
-def _is_rounding(number: float | None, target: float | None) -> bool:
+def fair_roundings(target: float) -> set[float]:
     """Two significant figures will do, and so will two decimals that lose at most 6%."""
-    if number is None or target is None:
-        return False
     # A ratio of 1.04 given as 1.0 has lost its whole meaning.
-    fewest = 3 if number == 1 else 2
-    if any(number == round_figures(target, figures) for figures in range(fewest, 9)):
-        return True
-    near = abs(number - target) <= 0.06 * abs(target)
-    return near and any(number == round(target, places) for places in range(2, 9))
+    fewest = 3 if round_figures(target, 2) == 1 else 2
+    by_figures = {round_figures(target, figures) for figures in range(fewest, 9)}
+    by_places = {round(target, places) for places in range(2, 9)}
+    return by_figures | {near for near in by_places if abs(near - target) <= 0.06 * abs(target)}
+
+
+def coarse_roundings(target: float) -> set[float]:
+    """Every rounding that leaves something of the number, fair or not."""
+    return {round(target, places) for places in range(9)} - {0}
 
 
 def _distance(value: list, target: list) -> float:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 DIFFICULTIES = ("easy", "medium", "hard")
 # Each kind of question, and the settings that its list may hold.
 SETTINGS = {
-    "number": ("mistake", "also", "tolerance", "points"),
-    "percent": ("mistake", "also", "tolerance", "points"),
+    "number": ("mistake", "also", "method", "tolerance", "points"),
+    "percent": ("mistake", "also", "method", "tolerance", "points"),
     "function": ("mistake", "also", "tolerance", "points", "probes"),
     "choice": ("points",),
     "choices": ("points",),
@@ -47,7 +47,8 @@ class Question:
     points: float = 1
     tolerance: str = ""
     probes: str = ""
-    also: list[str] = field(default_factory=list)
+    method: str = ""
+    also: list[tuple[str, str]] = field(default_factory=list)
     mistakes: list[tuple[str, str]] = field(default_factory=list)
     options: list[Option] = field(default_factory=list)
     rubric: list[tuple[float, str]] = field(default_factory=list)
@@ -219,7 +220,9 @@ def _add_item(question: Question, item: str) -> None:
         if word == "mistake" and message:
             question.mistakes.append((value, message))
         elif word == "also":
-            question.also.append(value)
+            question.also.append((value, message or ""))
+        elif word == "method":
+            question.method = value
         elif word == "probes":
             question.probes = value
         elif word == "points" and re.fullmatch(AMOUNT, value):

@@ -31,7 +31,10 @@ Names = dict[str, Any]
 
 @dataclass
 class Version:
-    """An exercise with one person's data, and every {eval} in its text filled in."""
+    """An exercise with one person's data, and every {eval} in its text filled in.
+
+    `returns` holds what each function question's solution returns at its probes.
+    """
 
     exercise: Exercise
     data: dict[str, str]
@@ -40,6 +43,7 @@ class Version:
     solution: list[Block]
     forms: dict[str, Form]
     keys: dict[str, Key]
+    returns: dict[str, list]
     rejected: list[str] = field(default_factory=list)
 
 
@@ -123,11 +127,12 @@ def _draw(exercise: Exercise, rng: np.random.Generator, is_public: bool) -> Vers
                 forms[question.name] = _add_options(key, question, given, names, rng)
             elif question.kind != "written":
                 forms[question.name] = _add_values(key, question, names)
+        returns = {name: form.try_out(names[name]) for name, form in forms.items() if form.probes}
         solution = [
             block if block.is_code else Block(_fill(block.text, names))
             for block in exercise.solution
         ]
-    return Version(exercise, data, text, hint, solution, forms, keys)
+    return Version(exercise, data, text, hint, solution, forms, keys, returns)
 
 
 def _add_options(
@@ -165,7 +170,7 @@ def _add_values(key: Key, question: Question, names: Names) -> Form:
             raise UnfitDraw(f"`{expression}` is no answer. {entry.get('problem', '')}")
         return entry["value"]
 
-    key.right = [value_of(expression) for expression in (question.name, *question.also)]
+    key.right = [value_of(question.name), *(value_of(code) for code, _ in question.also)]
     if any(None in value for value in key.right):
         raise UnfitDraw(f"`{question.name}` gives NaN or infinity at a probe.")
     form.size = len(key.right[0])

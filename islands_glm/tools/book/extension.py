@@ -99,6 +99,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     """Connect the steps above to Sphinx's events."""
     app.setup_extension("islands_glm.tools.book.appearance")
     app.setup_extension("islands_glm.tools.book.citing")
+    app.setup_extension("islands_glm.tools.book.practice")
     app.setup_extension("islands_glm.tools.book.rewriting")
     book = Book()
     app.connect("builder-inited", book.start)
