@@ -21,7 +21,7 @@ NOTEBOOK_ADVICE = (
     "place of its `...` and run the check. Give at least three significant figures, or simply "
     "pass the variable that holds the answer."
 )
-# How many more sets of numbers an exercise without a table offers on the website.
+# How many more sets of numbers an exercise with few data offers on the website.
 OTHER_SETS = 4
 
 
@@ -76,14 +76,18 @@ def _quick_cells(questions: list[Question], target: str) -> list[NotebookNode]:
 
 
 def number_sets(version: Version) -> list[Version]:
-    """The book's version and, if its data are a few numbers, others for another try."""
-    if not version.forms or not version.data or downloads.has_table(version):
-        return [version]
-    others = [make_version(version.exercise, student=f"set {n}") for n in range(OTHER_SETS)]
-    sets: dict[str, Version] = {}
-    for candidate in [version, *others]:
-        sets.setdefault(repr(candidate.data), candidate)
+    """The book's version and, if the page shows its data in full, others for another try."""
+    sets = {repr(version.data): version}
+    if version.forms and version.data and _is_shown_in_full(version):
+        for number in range(OTHER_SETS):
+            other = make_version(version.exercise, student=f"set {number}")
+            if _is_shown_in_full(other):
+                sets.setdefault(repr(other.data), other)
     return list(sets.values())
+
+
+def _is_shown_in_full(version: Version) -> bool:
+    return "ig.exercise_data(" not in practice_data(version)
 
 
 def _book_cells(version: Version, numbered: bool) -> list[NotebookNode]:

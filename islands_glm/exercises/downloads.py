@@ -13,11 +13,6 @@ from .versions import Version, load
 FOLDER = "../data"
 
 
-def has_table(version: Version) -> bool:
-    """Whether the data are more than a few numbers, which the page shows in full."""
-    return any(table.size > 20 for table in _tables(version).values())
-
-
 def csv_files(version: Version, place: int = 0) -> dict[str, str]:
     """The text of each file, by its name. `place` says which set of numbers this is."""
     return {

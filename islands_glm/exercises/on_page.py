@@ -23,10 +23,12 @@ def question_form(version: Version, question: Question, place: int) -> str:
     called = f"{question.name}({question.arguments})" if question.arguments else question.name
     name = "<b>In words</b>" if question.kind == "written" else f"<code>{escape(called)}</code>"
     several = " Choose all that apply." if question.kind == "choices" else ""
+    # With the method "dialog", a form sends nothing even before its script has loaded.
     return (
         f'<form class="ig-question" data-question="{version.exercise.id}.{question.name}" '
-        f'data-set="{place}" data-kind="{question.kind}" autocomplete="off"><fieldset>'
-        f"<legend>{name}: {inline_html(key.ask)}{several}</legend>{_boxes(key, question.name)}"
+        f'data-set="{place}" data-kind="{question.kind}" autocomplete="off" method="dialog">'
+        f"<fieldset><legend>{name}: {inline_html(key.ask)}{several}</legend>"
+        f"{_boxes(key, question.name)}"
         f'<div class="ig-verdict" role="status"></div>{answer_key(version, question)}'
         "</fieldset></form>"
     )

@@ -140,6 +140,6 @@ def test_a_chapter_prints_with_its_figures_and_without_menus(new_page, site):
 def test_a_chapter_reads_without_scripts(new_page, site):
     page = new_page(java_script_enabled=False)
     page.goto((site / CHAPTER).as_uri())
-    expect(page.locator("a[download]")).to_be_visible()
+    expect(page.locator("a[download]").first).to_be_visible()
     page.locator("details.dropdown > summary").first.click()
     expect(page.locator("details.dropdown > summary + *").first).to_be_visible()

@@ -26,11 +26,12 @@ class Downloads:
         folder = Path(app.outdir) / "data"
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(paths.DATA / "licences", folder / "licences")
-        shutil.copy(paths.DATA / "README.md", folder / SOURCES)
+        notes = (paths.DATA / "README.md").read_text("utf-8")
+        (folder / SOURCES).write_text(notes, "utf-8-sig")  # the mark tells a browser the encoding
         for file in paths.DATA.glob("*.csv"):
             shutil.copy(file, folder)
         (folder / "exercises").mkdir()
-        self.listing = _real_data()
+        self.listing = _real_data(notes)
         self.pages = []
         book = Path(app.srcdir)
         for source in list_pages(book):
@@ -59,9 +60,8 @@ class Downloads:
             context["body"] = context["body"].replace(MARKER, self.listing)
 
 
-def _real_data() -> str:
+def _real_data(notes: str) -> str:
     """A table of the real data sets, from the table of licences in the data's README."""
-    notes = (paths.DATA / "README.md").read_text("utf-8")
     section = notes.partition("## Licences")[2].partition("\n## ")[0]
     terms = {
         name: (package, licence)
