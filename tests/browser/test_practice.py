@@ -169,6 +169,7 @@ def test_a_click_downloads_the_data(page, site):
 
 def test_other_browsers_mark_and_remember(driver, site):
     from other_browsers import touch, wait_until
+    from selenium.webdriver import Keys
 
     def part(question, inner):
         return driver.find_element("css selector", f"{selector(question)} {inner}")
@@ -179,8 +180,8 @@ def test_other_browsers_mark_and_remember(driver, site):
 
     driver.get((site / CHAPTER).as_uri())
     (change,) = key_of("4-rate-ratio.change").right[0]
-    typed = f"{change:.1f}\n".replace(".", ",").replace("-", "−")
-    part("4-rate-ratio.change", "input").send_keys(typed)
+    typed = f"{change:.1f}".replace(".", ",").replace("-", "−")
+    part("4-rate-ratio.change", "input").send_keys(typed, Keys.ENTER)
     expect_right("4-rate-ratio.change")
     (letter,) = key_of("4-few-events.why").right[0]
     touch(driver, part("4-few-events.why", f"[value={letter}]"))

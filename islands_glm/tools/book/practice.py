@@ -76,13 +76,13 @@ def _real_data(notes: str) -> str:
             raise ValueError(f"Add {file.stem} to the table of licences in data/README.md.")
         package, licence = map(escape, terms[file.stem])
         licence = re.sub(r"\[(.+?)\]\((.+?)\)", rf'<a href="{FOLDER}/\2">\1</a>', licence)
-        rows.append(f"<tr><td>{_link(file.name, file.name)}<td>{package}<td>{licence}")
+        rows.append(_row("td", _link(file.name, file.name), package, licence))
+    head = _row("th", "Data", "R package", "Licence")
     return (
         "<p>Each real data set keeps the licence of the R package that it came from. "
         f'<a href="{FOLDER}/{SOURCES}">The notes on sources</a> give its authors, the study to '
         'cite and what its columns mean.</p><div class="pst-scrollable-table-container">'
-        '<table class="table"><thead><tr><th>Data<th>R package<th>Licence'
-        f"<tbody>{''.join(rows)}</table></div>"
+        f'<table class="table"><thead>{head}</thead><tbody>{"".join(rows)}</tbody></table></div>'
         "<p>The exercises have their own tables. Those drawn from real data keep its licence.</p>"
     )
 
@@ -100,6 +100,10 @@ def _exercise_data(page: str, title: str, offers: list[Any]) -> str:
         f'<details class="admonition"><summary class="admonition-title">{heading}</summary>'
         f'<ul class="ig-files">{"".join(items.values())}</ul></details>'
     )
+
+
+def _row(tag: str, *cells: str) -> str:
+    return f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in cells)}</tr>"
 
 
 def _link(path: str, name: str) -> str:
