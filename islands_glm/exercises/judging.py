@@ -33,7 +33,7 @@ class Key:
 
     `right` lists the value by each valid method. `mistakes` pairs a value with its message.
     `options` maps each letter of a choice to its text and the reason it is right or wrong, in
-    the author's order.
+    the author's order. `probes` has the arguments that a function was tried on.
     """
 
     kind: str
@@ -43,6 +43,7 @@ class Key:
     options: dict[str, tuple[str, str]] = field(default_factory=dict)
     relative: float = 0.0
     absolute: float = 0.0
+    probes: list[list] = field(default_factory=list)
 
     def judge(self, entry: Any) -> Verdict:
         """Judge what a notebook recorded, which may have been tampered with."""
@@ -136,7 +137,7 @@ class Key:
 
     def _fits(self, value: list, target: list) -> bool:
         return all(
-            self._close(a, b) or (self.kind != "function" and a in fair_roundings(b))
+            self._close(a, b) or (self.kind != "function" and _is_rounding(a, b))
             for a, b in zip(value, target, strict=True)
         )
 
@@ -164,12 +165,21 @@ def fair_roundings(target: float) -> set[float]:
     fewest = 3 if round_figures(target, 2) == 1 else 2
     by_figures = {round_figures(target, figures) for figures in range(fewest, 9)}
     by_places = {round(target, places) for places in range(2, 9)}
-    return by_figures | {near for near in by_places if abs(near - target) <= 0.06 * abs(target)}
+    return {number for number in by_figures | by_places if _loses_little(number, target)}
 
 
 def coarse_roundings(target: float) -> set[float]:
     """Every rounding that leaves something of the number, fair or not."""
     return {round(target, places) for places in range(9)} - {0}
+
+
+def _is_rounding(number: float | None, target: float) -> bool:
+    # Most wrong answers fail the first test, which is much the quicker.
+    return number is not None and _loses_little(number, target) and number in fair_roundings(target)
+
+
+def _loses_little(number: float, target: float) -> bool:
+    return abs(number - target) <= 0.06 * abs(target)
 
 
 def _distance(value: list, target: list) -> float:
