@@ -132,6 +132,14 @@ def test_a_row_that_only_shares_a_number_gets_no_score(course):
     assert uploaded(course)[3][6] == ""
 
 
+def test_the_columns_may_stand_in_any_order(course):
+    course.hand_in("007.ipynb", two_points(course))
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows(row[::-1] for row in cells(CANVAS))
+    course.grade(*export(course, stream.getvalue()))
+    assert uploaded(course)[3][1] == "4"
+
+
 def test_an_export_that_cannot_be_filled_changes_nothing(course, capsys):
     course.hand_in("007.ipynb", two_points(course))
     for text, options, complaint in [

@@ -1,6 +1,7 @@
 """The commands `exercises`, `assign` and `grade`. Imports wait, so that each starts quickly."""
 
 import argparse
+import gc
 import os
 import re
 from pathlib import Path
@@ -123,6 +124,7 @@ def _grade(args: argparse.Namespace) -> None:
 
     if args.column and not args.gradebook:
         raise ValueError("--column names a column of the export that --gradebook gives.")
+    gc.set_threshold(100_000)  # looking for cycles among the notebooks takes a fifth of the run
     options = Options(
         _students(args), args.gradebook, args.column, args.marks, args.drop, args.points
     )

@@ -5,16 +5,16 @@ import html
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import nh3
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from markupsafe import Markup
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from .submissions import MOST_PRINTED, Cell, Output
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 LONGEST_FORMULA = 2000
 LONGEST_MARKUP = 200_000
@@ -79,7 +79,11 @@ def _markdown(source: str, attachments: Sequence[tuple[str, str]] = ()) -> str:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.amsmath import amsmath_plugin
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
     parser.disable(["link", "autolink"])
@@ -97,7 +101,7 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def _attached_picture(token: Token, env: dict[str, Any]) -> str:
+def _attached_picture(token: "Token", env: dict[str, Any]) -> str:
     address = _parser().normalizeLinkText(str(token.attrs["src"]))
     return _picture(env["pictures"].get(address, address), token.content or "A picture")
 

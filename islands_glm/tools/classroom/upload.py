@@ -5,6 +5,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -72,7 +73,7 @@ class Export:
     @property
     def titles(self) -> dict[int, str]:
         """The columns of scores, by what the system's own pages call them."""
-        matches = (re.fullmatch(self.system.scores, name.strip(), re.I) for name in self.header)
+        matches = map(self._heading, self.header)
         return {
             place: match["title"]
             for place, match in enumerate(matches)
@@ -92,7 +93,7 @@ class Export:
         """The full marks of the scores' column, if the export states them."""
         if self.column is None:
             return None
-        heading = re.fullmatch(self.system.scores, self.header[self.column].strip(), re.I)
+        heading = self._heading(self.header[self.column])
         text = heading and heading.groupdict().get("most")
         if self.system is CANVAS:
             text = self._points_possible()[self.column]
@@ -123,8 +124,12 @@ class Export:
         has_mark = self.path.read_bytes().startswith(BYTE_ORDER_MARKS)
         return stream.getvalue().encode("utf-8-sig" if has_mark else "utf-8")
 
+    def _heading(self, name: str) -> re.Match[str] | None:
+        plain = " ".join(unicodedata.normalize("NFKC", name).replace("_", " ").split())
+        return re.fullmatch(self.system.scores, plain, re.IGNORECASE)
+
     def _points_possible(self) -> list[str]:
-        rows = (row for row in self.rows[:3] if column_key(row[0]) == "pointspossible")
+        rows = (row for row in self.rows[:3] if "pointspossible" in map(column_key, row))
         return next(rows, [""] * len(self.header))
 
     def _find_column(self, wanted: str, *, must_exist: bool) -> int | None:
@@ -229,7 +234,8 @@ def _find_rows(export: Export, students: list[Student]) -> dict[str, tuple[Stude
     id_keys = set(map(column_key, export.system.ids))
     columns = [by_ids(p) for p, name in enumerate(export.header) if column_key(name) in id_keys]
     best = max(columns, key=len, default={})
-    accounts = [by_account(kind) for kind in ("canvas", "blackboard", "moodle", "email")]
+    emails = by_account("email")
+    accounts = [emails, *map(by_account, ("canvas", "blackboard", "moodle"))]
     rivals = [other for other in columns if len(other) == len(best)]
     names = [set(name_words(person.name)) for person, _ in people]
     places = {}
@@ -238,6 +244,7 @@ def _find_rows(export: Export, students: list[Student]) -> dict[str, tuple[Stude
         suggested = {pairs[student.id] for pairs in (*accounts, *rivals) if student.id in pairs}
         # Two kinds of id may share a number, so a row under quite another name is not theirs.
         likely = {p for p in suggested if not own or not names[p] or own & names[p]}
+        likely |= {emails[student.id]} if student.id in emails else set()
         if len(likely) == 1:
             places[student.id] = likely.pop()
     if not (best or any(accounts)):
