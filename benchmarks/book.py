@@ -83,20 +83,27 @@ def time_builds(book):
 
 
 def seconds_to_respond(browser, file):
-    """From asking for a page until its first figure has redrawn for a key, on a slow phone."""
+    """From asking for a page until its first figure has redrawn for a key, on a slow phone.
+
+    Returns the time on the clock, and the processor time of the page's thread, which other work
+    on the machine disturbs less.
+    """
     with browser.new_page(viewport=PHONE) as page:
         throttle = page.context.new_cdp_session(page)
         throttle.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+        throttle.send("Performance.enable")
         page.add_init_script(NOTE_RESPONSE)
         page.goto(file.as_uri())  # so the key waits for all of the page, maths included
         page.evaluate(FOCUS_FIRST_CONTROL)
         page.keyboard.press("ArrowRight")
         page.keyboard.press("ArrowLeft")  # in case the slider starts at its right end
-        return page.wait_for_function("window.responded").json_value() / 1000
+        clock = page.wait_for_function("window.responded").json_value() / 1000
+        metrics = throttle.send("Performance.getMetrics")["metrics"]
+        return clock, next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
 
 
 def measure_pages(site):
-    weights, waits = {}, {}
+    weights, waits, work = {}, {}, {}
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         for file in [site / "index.html", site / "search.html", *site.glob("chapters/*.html")]:
@@ -104,13 +111,12 @@ def measure_pages(site):
                 weights[file.stem] = gzipped_kilobytes(open_page(page, file))
                 has_figure = page.locator(".ig-live").count()
             if has_figure:
-                waits[file.stem] = statistics.median(
-                    seconds_to_respond(browser, file) for _ in range(3)
-                )
+                waits[file.stem], work[file.stem] = seconds_to_respond(browser, file)
     print("\n| A page | Typical | Worst | Which |\n|---|--:|--:|---|")
     for name, found, spec in [
         ("Gzipped, with all it loads (kB)", weights, ".0f"),
         (f"Its first figure responds, CPU ÷ {SLOWDOWN} (s)", waits, ".2f"),
+        ("The same, in processor time (s)", work, ".2f"),
     ]:
         worst = max(found, key=found.get)
         typical = statistics.median(found.values())
