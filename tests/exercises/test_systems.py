@@ -213,6 +213,13 @@ def test_brightspace_s_times(time):
     assert str(uploader.time) == "2026-12-05 13:05:00"
 
 
+def test_blackboard_s_usernames_stay_whole_without_a_roster(new_course):
+    new_course.assign(None)
+    for name in ("s_one", "t_one", "two"):
+        new_course.hand_in(ATTEMPT.replace("s_one", name), two_points(new_course, "common"))
+    assert list(new_course.grade()) == ["s_one", "t_one", "two"]
+
+
 def test_a_blackboard_username_may_hold_underscores():
     students = [Student(name, accounts={"blackboard": name}) for name in ("s_one", "one", "t_wo")]
     students = [replace(s, id=f"id{n}", file=f"id{n}") for n, s in enumerate(students)]

@@ -13,13 +13,13 @@ from islands_glm.messages import listing
 from .archive import Archive, File
 from .examples import Example, failing_example
 from .folder import Assignment, Item, Student
-from .identity import Register, split_path, student_named
+from .identity import Register, split_path, students_named
 from .marks import Mark, read_marks, references
 from .submissions import LOST, NOT_A_NOTEBOOK, Notebook
 from .writing import Writing, find_writing
 
 NOT_RUN = "No answer was recorded: this exercise's answer cell failed, was not run or was cleared."
-NOT_SAVED = "The editor that saved this notebook left out the function's values."
+NOT_SAVED = "The editor that saved this notebook left out this answer's values."
 RUN_AGAIN = "Run all the cells, save the notebook and hand it in again."
 
 # One student's files in one batch, and where that batch came from.
@@ -126,14 +126,16 @@ def grade(
     more_marks: Sequence[Path] = (),
 ) -> Grades:
     """Grade all that has been handed in so far against an assignment's stored keys."""
-    students = _students(assignment, archive)
+    paths = [file.path for _, files in archive.batches for file in files]
+    named = students_named(paths if assignment.is_common and not archive.roster else [])
+    students = _students(assignment, archive, named)
     owners = {} if assignment.is_common else {student.stamp: student for student in students}
-    register = Register(students, (file.path for _, files in archive.batches for file in files))
+    register = Register(students, paths)
     by_file = {student.file.casefold(): student for student in students}
 
     def sender(file: File) -> Student | None:
-        if assignment.is_common and not archive.roster:
-            return by_file.get(student_named(file.path).file.casefold())
+        if named:
+            return by_file.get(named[file.path].file.casefold())
         return register.sender(file.path, archive.notebook(file).stamps & owners.keys())
 
     handed: dict[str, list[Handed]] = defaultdict(list)
@@ -175,15 +177,16 @@ def grade(
     return Grades(assignment, results, unmatched, marks, worth)
 
 
-def _students(assignment: Assignment, archive: Archive) -> list[Student]:
+def _students(
+    assignment: Assignment, archive: Archive, named: dict[PurePosixPath, Student]
+) -> list[Student]:
     if not assignment.is_common:
         return assignment.students
-    named: dict[str, Student] = {}
+    senders: dict[str, Student] = {}
     for file in (file for batch in archive.batches for file in batch.files):
-        if file.fault != NOT_A_NOTEBOOK:
-            student = student_named(file.path)
-            named.setdefault(student.file.casefold(), student)
-    students = archive.roster or named.values()
+        if named and file.fault != NOT_A_NOTEBOOK:
+            senders.setdefault(named[file.path].file.casefold(), named[file.path])
+    students = archive.roster or senders.values()
     return [replace(student, stamp=assignment.stamp) for student in students]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -162,11 +163,20 @@ def split_path(path: PurePosixPath) -> tuple[Uploader | None, str]:
     return None, EXTENSION.sub("", path.name)
 
 
-def student_named(path: PurePosixPath) -> Student:
-    """Stand in for a missing roster with the person whom a file names."""
+def students_named(paths: Iterable[PurePosixPath]) -> dict[PurePosixPath, Student]:
+    """Stand in for a missing roster with the person whom each file names."""
+    uploaders = {path: split_path(path)[0] for path in paths}
+    # What Blackboard's names all start with is the title, and the rest is the username.
+    titles = [u.title.split("_") for u in uploaders.values() if u and u.title]
+    length = len(list(takewhile(lambda words: len(set(words)) == 1, zip(*titles, strict=False))))
+    return {path: _student_named(path, length) for path in uploaders}
+
+
+def _student_named(path: PurePosixPath, title_length: int) -> Student:
     uploader, stem = split_path(path)
     if uploader and uploader.is_sure:
-        student = Student(uploader.account, uploader.name)
+        start = uploader.title.split("_")[title_length:] if uploader.title and title_length else []
+        student = Student("_".join([*start, uploader.account]), uploader.name)
     else:
         stem = EXTENSION.sub("", path.name)
         stem = COPY_MARK.sub("", stem).strip() or stem

@@ -32,14 +32,15 @@ def feedback_zip(grades: Grades, pages: dict[str, bytes], exported: Accounts) ->
 
 def mail_merge(grades: Grades, reports: Path, exported: Accounts) -> list[list[str | float | None]]:
     """A row for each student, with the file to attach."""
-    header = ["student_id", "name", "email", "score", "max_score", "status", "attachment"]
+    header = ["student_id", "name", "email", "login", "score", "max_score", "status", "attachment"]
     rows: list[list[str | float | None]] = [[*header]]
     for result in grades.results:
         student = result.student
-        email = (student.accounts | exported.get(student.id, {})).get("email", "")
+        accounts = student.accounts | exported.get(student.id, {})
+        email = accounts.get("email", student.id * ("@" in student.id))
         rows.append(
             [
-                *(student.id, student.name, email or student.id * ("@" in student.id)),
+                *(student.id, student.name, email, accounts.get("login", "")),
                 *(result.final_score, grades.total, result.status),
                 str(reports.absolute() / result.page),
             ]

@@ -174,13 +174,14 @@ def name_in(row: Row) -> str:
 
 
 def accounts_in(row: Row, system: System | None) -> dict[str, str]:
-    """What each system writes into the names of a student's files, and their email address."""
+    """What each system writes into the names of a student's files, and how to reach them."""
     accounts = {name: _cell(row, d.account) for name, d in DOWNLOADS.items() if d.account}
     addresses = (_cell(row, name) for name in ("email address", "email", "SIS Login ID"))
     accounts |= {
         "canvas": accounts["canvas"] if system is CANVAS else "",  # any list may have an ID
         "moodle": re.sub(r"\D", "", accounts["moodle"]),
         "blackboard": accounts["blackboard"].removeprefix("#").casefold(),
+        "login": _cell(row, "SIS Login ID", "username").removeprefix("#"),
         "email": next((address for address in addresses if "@" in address), ""),
     }
     return {kind: account for kind, account in accounts.items() if account}

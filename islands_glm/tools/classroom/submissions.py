@@ -21,7 +21,7 @@ STAMP = re.compile(r'Handout\(\s*"([0-9a-f]{16})"')
 ANSWER_CALL = re.compile(r"""homework\.answer\(\s*["']([\w-]+)["']""")
 # An answer cell's output holds its record twice, and a line about each answer for the student.
 RECORD_COPY = re.compile(r'data-record="([^"]*)"')
-RECEIPT = re.compile(r"^([●○✗]) (\w+):? (?:Recorded, but not yet marked: )?(.*)", re.MULTILINE)
+RECEIPT = re.compile(r"^([●○✗✓]) (\w+):? (?:Recorded, but not yet marked: )?(.*)", re.MULTILINE)
 # Of the forms that an output was saved in, the first of these is shown.
 FORMS = [
     *("image/png", "image/jpeg", "image/gif", "image/svg+xml"),
@@ -221,6 +221,8 @@ def _record(output: dict, source: str, count: int) -> Record | None:
 
 def _entry(sign: str, said: str) -> dict:
     """What a line of a receipt says was recorded."""
+    if sign == "✓":  # a lab for practice gives its verdict, and not the value
+        return LOST
     if sign != "●":
         return {"problem": said} if sign == "✗" else {}
     if re.fullmatch(r"[a-z](, [a-z])*", said):

@@ -70,7 +70,7 @@ BRIGHTSPACE = System(
     signs=[["OrgDefinedId"], ["End-of-Line Indicator"]],
     ids=["OrgDefinedId", "Username", "Email"],
     needs=["End-of-Line Indicator"],
-    scores=r"(?P<title>.+) Points Grade(?: <Numeric MaxPoints:(?P<most>[\d.,]+).*>)?",
+    scores=r"(?P<title>.+) Points Grade(?: <Numeric Max ?Points:(?P<most>[\d.,]+).*>)?",
     new_scores="{title} Points Grade <Numeric MaxPoints:{most:g}>",
     menu="Grades > Enter Grades > Import",
 )

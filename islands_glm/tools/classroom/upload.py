@@ -121,8 +121,10 @@ class Export:
         """Comma-separated UTF-8, which every system imports."""
         stream = io.StringIO()
         csv.writer(stream).writerows([self.header, *self.rows])
-        has_mark = self.path.read_bytes().startswith(BYTE_ORDER_MARKS)
-        return stream.getvalue().encode("utf-8-sig" if has_mark else "utf-8")
+        text, exported = stream.getvalue(), self.path.read_bytes()
+        if b"\n    Points Possible" in exported:  # Canvas indents it, and reading took that off
+            text = text.replace("\nPoints Possible", "\n    Points Possible", 1)
+        return text.encode("utf-8-sig" if exported.startswith(BYTE_ORDER_MARKS) else "utf-8")
 
     def _heading(self, name: str) -> re.Match[str] | None:
         plain = " ".join(unicodedata.normalize("NFKC", name).replace("_", " ").split())
