@@ -114,6 +114,8 @@ def find_writing(
             continue  # working for an exercise that nobody reads
         new = _new_lines(cell.source, handed_out)
         is_new = any(line.strip("*_ ") for line in new)
+        if cell.outputs and DATA_CELL.search(cell.source):  # a shared notebook's questions
+            cell = cell._replace(outputs=tuple(o for o in cell.outputs if "markdown" not in o.kind))
         if not (is_new or cell.outputs):
             continue
         # Of a cell that is mostly the handout's, only the new lines are shown.
