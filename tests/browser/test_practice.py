@@ -93,6 +93,7 @@ def test_answers_are_marked_remembered_counted_and_cleared(page, site):
     assert "islands-glm answers" not in page.evaluate("Object.keys(localStorage).join()")
 
 
+@pytest.mark.exhaustive
 def test_new_numbers_change_the_story_the_key_and_the_solution_on_a_phone(new_page, site):
     first, second, *_ = number_sets(make_version(find("4-summary-table")))
     page = new_page(viewport=PHONE, has_touch=True, color_scheme="dark")
