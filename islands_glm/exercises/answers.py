@@ -12,6 +12,8 @@ from islands_glm.exercises.markers import RECORD_TYPE
 from ..palette import COLOURS, Role
 from .catalogue import find
 from .forms import Entry, Form
+from .judging import Key
+from .sealing import unseal
 from .versions import Version, load, make_version
 from .wording import inline_html
 
@@ -64,13 +66,10 @@ def answer(exercise: str, /, **answers: Any) -> None:
         a letter or a function. Leave ``...`` for one that you have not reached.
     """
     version = _practice_version(exercise)
-    lines = []
-    for name, form in version.forms.items():
-        outcome, message, _ = version.keys[name].judge(form.read(answers.get(name)))
-        if outcome == "right":
-            lines.append(Line(name, "good", f"Right. {message}".strip()))
-        else:
-            lines.append(Line(name, "blank" if outcome == "blank" else "bad", message))
+    lines = [
+        _feedback(name, version.keys[name], form.read(answers.get(name)))
+        for name, form in version.forms.items()
+    ]
     display(Response(lines + _strays(answers, version.forms)))
 
 
@@ -96,7 +95,7 @@ def exercise_data(exercise: str, name: str) -> Any:
 
 
 class Handout:
-    """Records a student's answers in their notebook. It knows each answer's form and no more.
+    """Records a student's answers in their notebook. Unless it is for practice, it has no keys.
 
     Parameters
     ----------
@@ -104,10 +103,15 @@ class Handout:
         Says whose handout this is.
     forms : dict
         For each exercise, the form of each answer.
+    keys : dict or str, optional
+        For practice, each answer's key. As text they are scrambled, so as not to catch the eye.
     """
 
-    def __init__(self, stamp: str, forms: dict[str, dict[str, dict]]) -> None:
+    def __init__(
+        self, stamp: str, forms: dict[str, dict[str, dict]], keys: dict | str | None = None
+    ) -> None:
         self.stamp = stamp
+        self._keys = unseal(keys, stamp.encode()) if isinstance(keys, str) else keys
         self.forms = {
             exercise: {name: Form(**form) for name, form in questions.items()}
             for exercise, questions in forms.items()
@@ -119,7 +123,12 @@ class Handout:
             raise ValueError(f"This handout has no {exercise!r}, only {', '.join(self.forms)}.")
         forms = self.forms[exercise]
         entries = {name: form.read(answers.get(name)) for name, form in forms.items()}
-        lines = [_receipt(name, forms[name], entry) for name, entry in entries.items()]
+        lines = [
+            _feedback(name, Key(**self._keys[exercise][name]), entry)
+            if self._keys
+            else _receipt(name, forms[name], entry)
+            for name, entry in entries.items()
+        ]
         # Execution counts restart with the kernel, so only a clock can tell the latest run.
         record = {
             "stamp": self.stamp,
@@ -137,6 +146,13 @@ class Handout:
 @cache
 def _practice_version(exercise: str) -> Version:
     return make_version(find(str(exercise)))
+
+
+def _feedback(name: str, key: Key, entry: Entry) -> Line:
+    outcome, message, _ = key.judge(entry)
+    if outcome == "right":
+        return Line(name, "good", f"Right. {message}".strip())
+    return Line(name, "blank" if outcome == "blank" else "bad", message)
 
 
 def _receipt(name: str, form: Form, entry: Entry) -> Line:

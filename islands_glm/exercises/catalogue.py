@@ -4,6 +4,7 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..paths import CHAPTERS
@@ -41,7 +42,7 @@ def read_sheet(paths: Sequence[Path]) -> Sheet:
     sheet = Sheet([], [])
     for path in paths:
         exercises, quick_questions = parse(read_source(path), path.name)
-        sheet.exercises.extend(exercises)
+        sheet.exercises.extend(replace(e, folder=path.resolve().parent) for e in exercises)
         sheet.quick_questions.extend(quick_questions)
     for repeated, times in Counter(exercise.id for exercise in sheet.exercises).items():
         if times > 1:

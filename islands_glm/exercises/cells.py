@@ -5,6 +5,7 @@ from typing import NamedTuple
 from islands_glm.exercises.markers import DATA_NOTE, PROMPT
 from islands_glm.messages import counted
 
+from .inline import EVAL
 from .source import Question
 from .versions import IMPORTS, Version
 
@@ -39,6 +40,25 @@ def handout_cells(version: Version, number: int) -> list[Cell]:
     return [*_opening(version, number), *_blank_cells(version, number, "homework")]
 
 
+def shared_cells(version: Version, number: int) -> list[Cell]:
+    """The exercise as a whole class gets it. Its first code cell fetches what is one student's."""
+    exercise = version.exercise
+    values = "\n".join(
+        f'{name} = homework.data("{exercise.id}", "{name}")' for name in version.data
+    )
+    fetch = f'{_data_cell(version, number, values).source}\nhomework.ask("{exercise.id}")'
+    story = "" if EVAL.search(exercise.text) else version.text
+    text = "\n\n".join(filter(None, [_heading(version, number), _label(version), story]))
+    return [Cell("text", text), Cell("data", fetch), *_blank_cells(version, number, "homework")]
+
+
+def own_questions(version: Version) -> str:
+    """The Markdown that `shared_cells` leaves out, since it differs between students."""
+    story = version.text if EVAL.search(version.exercise.text) else ""
+    parts = [story, _questions(version, points=True), _folded("Hint", version.hint)]
+    return "\n\n".join(filter(None, parts))
+
+
 def solution_cells(version: Version, number: int) -> list[Cell]:
     """The handout, worked. Run and handed in, it earns full marks."""
     cells = _opening(version, number)
@@ -54,10 +74,20 @@ def solution_cells(version: Version, number: int) -> list[Cell]:
 
 def statement(version: Version, *, points: bool = False) -> str:
     """The Markdown that sets the exercise: its label, its story and its questions."""
-    exercise = version.exercise
-    label = f"`{exercise.id}` · {exercise.difficulty}"
+    return "\n\n".join(filter(None, [_label(version), version.text, _questions(version, points)]))
+
+
+def _heading(version: Version, number: int) -> str:
+    return f"## Exercise {number}: {version.exercise.title}"
+
+
+def _label(version: Version) -> str:
+    return f"`{version.exercise.id}` · {version.exercise.difficulty}"
+
+
+def _questions(version: Version, points: bool) -> str:
     items = []
-    for question in exercise.questions:
+    for question in version.exercise.questions:
         key = version.keys[question.name]
         worth = f" ({counted(question.points, 'point')})" if points else ""
         several = " Choose all that apply." if question.kind == "choices" else ""
@@ -65,7 +95,7 @@ def statement(version: Version, *, points: bool = False) -> str:
         for letter, (text, _) in sorted(key.options.items()):
             item += f"\n  - **({letter})** {text}"
         items.append(item)
-    return "\n\n".join(filter(None, [label, version.text, "\n".join(items)]))
+    return "\n".join(items)
 
 
 def closing_words(version: Version) -> list[str]:
@@ -95,12 +125,18 @@ def practice_data(version: Version) -> str:
 
 
 def _opening(version: Version, number: int) -> list[Cell]:
-    heading = f"## Exercise {number}: {version.exercise.title}"
-    text = [heading, statement(version, points=True), _folded("Hint", version.hint)]
-    purpose = f"your own data: {', '.join(version.data)}" if version.data else "the usual imports"
+    text = [
+        _heading(version, number),
+        statement(version, points=True),
+        _folded("Hint", version.hint),
+    ]
     values = "\n".join(f"{name} = {source}" for name, source in version.data.items())
-    data = f"{DATA_NOTE} {purpose}\n{_data_code(version, number, values)}"
-    return [Cell("text", "\n\n".join(text)), Cell("data", data)]
+    return [Cell("text", "\n\n".join(text)), _data_cell(version, number, values)]
+
+
+def _data_cell(version: Version, number: int, values: str) -> Cell:
+    purpose = f"your own data: {', '.join(version.data)}" if version.data else "the usual imports"
+    return Cell("data", f"{DATA_NOTE} {purpose}\n{_data_code(version, number, values)}")
 
 
 def _data_code(version: Version, number: int, values: str) -> str:

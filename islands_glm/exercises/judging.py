@@ -49,6 +49,13 @@ class Key:
         assert isinstance(value, list)
         return self._judge_choice(value) if self.options else self._judge_numbers(value)
 
+    def accepts(self, value: list) -> bool:
+        """Whether numbers earn the points. It is quicker than finding what is wrong with them."""
+        return (
+            any(self._fits(value, right) for right in self.right)
+            and self._judge_numbers(value).outcome == "right"
+        )
+
     def can_read(self, value: Any) -> bool:
         """Whether a recorded value has the shape that this question needs."""
         if not isinstance(value, list) or not value:

@@ -27,7 +27,45 @@ but not that it is right. If you answer twice, the later answer counts.
 3. Your code is not run again: **what is graded is the saved output of the answer cells**. So \
 finish with *Restart Kernel and Run All Cells*, see that no cell failed, and save.
 4. Hand in this `.ipynb` file with its outputs, {naming}."""
-NAMING = {"own": "and keep its name", "common": "named with your student id"}
+NAMING = {
+    "own": "and keep its name",
+    "common": "named with your student id",
+    "shared": "and with your id still in its cell",
+}
+PRACTICE = (
+    "This is for practice. Run the cell below. In each exercise, run the first cell to get its "
+    "data, then put each answer in place of its `...` and run that cell: it says at once whether "
+    "you are right. Pass the variable that holds it, or type at least three significant figures."
+)
+SHARED = "Everyone gets this notebook. Your student id opens your own data and questions."
+ID_CELL = """\
+# Type your student id between the quotation marks, and run this cell.
+student_id = ""
+
+homework = handouts.open(student_id)"""
+OPENED = "This is the work of student {}. If that is not your id, correct it now. (Handout {})"
+SEALED = '''\
+# @title Run this cell as it is: it holds everyone's data, sealed
+from islands_glm.exercises import SharedHandout
+
+handouts = SharedHandout("{}", """
+{}
+""")'''
+INSTALL_NOTE = "# @title Run this cell to install the book's package, unless you have this version"
+INSTALL_END = 'raise RuntimeError("It is installed. Restart the kernel, and run this cell again.")'
+# What some handouts hold besides their exercises, none of which is the student's writing.
+FITTINGS = re.compile(
+    "|".join(
+        [
+            rf"\A{re.escape(INSTALL_NOTE)}(?s:.*?){re.escape(INSTALL_END)}",
+            r"\A" + re.escape(SEALED).replace(r"\{\}", r"[\w+/=.\n]*"),
+            *(f"^{re.escape(line)}" for line in (PRACTICE, SHARED, *ID_CELL.split("\n")[::3])),
+            r"""^student_id ?= ?["'].*["']$""",
+            r"""^homework\.ask\("[\w-]+"\)""",
+        ]
+    ),
+    re.MULTILINE,
+)
 
 
 def heading(title: str) -> str:

@@ -4,6 +4,7 @@ import keyword
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -55,7 +56,7 @@ class Question:
 
 @dataclass
 class Exercise:
-    """An exercise as its author wrote it."""
+    """An exercise as its author wrote it. Its Data block runs in `folder`."""
 
     id: str
     title: str
@@ -69,6 +70,7 @@ class Exercise:
     solution: list[Block]
     key: str
     source: str
+    folder: Path = Path()
 
 
 class Sheet(NamedTuple):

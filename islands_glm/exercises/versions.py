@@ -25,6 +25,10 @@ IMPORTS = "import numpy as np\nimport pandas as pd\n\nimport islands_glm as ig"
 MOST_DRAWS = 100
 # Data with this secret are the book's own, which everyone shares.
 PUBLIC = ""
+FILES = (
+    "Keep a data file beside the exercise's own file, or in a folder there. Read it under "
+    "'### Data', with its whole name in one plain string, such as \"data/nests.csv\"."
+)
 
 Names = dict[str, Any]
 
@@ -65,6 +69,8 @@ def make_version(exercise: Exercise, secret: str = PUBLIC, student: str = "") ->
                     raise warning.message
         except (UnfitDraw, AssertionError, ArithmeticError, ValueError, Warning) as error:
             rejected.append(_describe(error))
+        except FileNotFoundError as error:
+            raise ValueError(f"Exercise {exercise.id}: {_describe(error)}. {FILES}") from error
         except Exception as error:
             raise ValueError(f"Exercise {exercise.id}: {_describe(error)}") from error
         else:
@@ -96,7 +102,8 @@ def own_rows(
 def _draw(exercise: Exercise, rng: np.random.Generator, is_public: bool) -> Version:
     tools = load({}) | {"rng": rng, "own": partial(own_rows, None if is_public else rng)}
     drawn = dict(tools)
-    _run(exercise.data, drawn)
+    with contextlib.chdir(exercise.folder):
+        _run(exercise.data, drawn)
     data = {
         name: literal(value)
         for name, value in drawn.items()
@@ -197,7 +204,7 @@ def _fill(text: str, names: Names) -> str:
 
 def _evaluate(expression: str, names: Names) -> Any:
     try:
-        return eval(expression, names)
+        return eval(_compiled(expression), names)
     except Exception as error:
         error.add_note(f"in `{expression}`")
         raise
@@ -210,6 +217,11 @@ def _run(code: str, names: Names) -> None:
         except Exception as error:
             error.add_note(f"at `{first_line}`")
             raise
+
+
+@cache
+def _compiled(expression: str) -> CodeType:
+    return compile(expression.strip(), "<exercise>", "eval")
 
 
 @cache

@@ -3,7 +3,7 @@ import pytest
 from students import run
 
 from islands_glm.cli import main
-from islands_glm.tools.classroom import assigning
+from islands_glm.tools.classroom import assigning, workers
 
 
 def test_each_student_gets_a_valid_notebook_with_their_own_data(course):
@@ -68,7 +68,7 @@ def test_several_processes_make_the_same_files_as_one(new_course, monkeypatch):
     new_course.assign()
     alone = new_course.contents()
     new_course.hw.rename(new_course.home / "alone")
-    monkeypatch.setattr(assigning, "WORTH_SHARING", 1)
+    monkeypatch.setattr(workers, "WORTH_SHARING", {"fork": 1, "spawn": 1})
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     new_course.assign()
     assert new_course.contents() == alone

@@ -9,7 +9,7 @@ import islands_glm as ig
 from islands_glm.cli import main
 from islands_glm.exercises import catalogue, chapter_cells
 from islands_glm.exercises.versions import make_version
-from islands_glm.tools.classroom.folder import Student
+from islands_glm.tools.classroom.folder import Assignment, Student
 from islands_glm.tools.classroom.handouts import student_files
 from islands_glm.tools.classroom.validation import quick_question_faults, try_exercise
 
@@ -40,7 +40,9 @@ def test_solutions_earn_full_marks_blanks_none_and_mistakes_their_message(exerci
 
 @each_exercise
 def test_no_solution_leaks_into_a_handout(exercise):
-    files = student_files([exercise], "hw", "the-secret", Student("s1", file="s1"))
+    files = student_files(
+        [exercise], Assignment(None, "hw", False, [], []), "the-secret", Student("s1", file="s1")
+    )
     handout = "\n".join(cell["source"] for cell in json.loads(files["handouts/s1.ipynb"])["cells"])
     version = make_version(exercise, "the-secret", "s1")
     hidden = ["the-secret", *(block.text for block in version.solution)]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from students import run
 
 from islands_glm.exercises import catalogue
-from islands_glm.tools.classroom.folder import Student
+from islands_glm.tools.classroom.folder import Assignment, Student
 from islands_glm.tools.classroom.handouts import student_files
 from islands_glm.tools.classroom.submissions import read_notebook
 from islands_glm.tools.classroom.writing import find_writing
@@ -23,7 +23,12 @@ WORDS = "Type B sails most"
 
 
 def made(exercises):
-    files = student_files(exercises, "hw #1", "secret", Student("007", "A B", file="007"))
+    files = student_files(
+        exercises,
+        Assignment(None, "hw #1", False, [], []),
+        "secret",
+        Student("007", "A B", file="007"),
+    )
     return files["handouts/007.ipynb"], files["keys/007.json"], "hw #1"
 
 

@@ -1,25 +1,34 @@
 """Write an assignment's folder, whole or not at all, and add late students to it."""
 
 import hmac
+import json
 import secrets
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+import shutil
 from dataclasses import replace
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 from islands_glm.exercises.catalogue import read_sheet
 from islands_glm.exercises.source import Exercise
 
-from .drafts import MANIFEST, SECRET, SOURCES, check_empty, draft_in, finish_moving, put_in_place
+from .datafiles import reading_from, with_copies
+from .drafts import (
+    DATA,
+    MANIFEST,
+    SECRET,
+    SOURCES,
+    check_empty,
+    draft_in,
+    finish_moving,
+    put_in_place,
+)
 from .folder import Assignment, Item, Student
 from .handouts import student_files
+from .installing import install_cell, local_wheel
 from .progress import progress
 from .safety import locked
-
-# With fewer versions than this to make, starting other processes costs more than it saves.
-WORTH_SHARING = 600
+from .sharing import SHARED, check_ids, shared_notebook
+from .workers import each_result
 
 
 def assign(
@@ -28,9 +37,14 @@ def assign(
     folder: Path,
     *,
     title: str | None = None,
+    shared: bool = False,
+    practice: bool = False,
+    install: str | None = None,
     jobs: int = 1,
 ) -> Assignment:
     """Write a new assignment. With no students, it has one common handout."""
+    if shared and not students:
+        raise ValueError("--shared needs a --roster, so that each id opens its own data.")
     if not exercises:
         raise ValueError("Say what to assign, with --chapters, --exercises or --private.")
     secret = secrets.token_hex(32)
@@ -42,6 +56,9 @@ def assign(
     stamped = _stamp(students or [Student("", file="common")], secret)
     target = folder.resolve()
     assignment = Assignment(folder, title or target.name, not students, items, stamped)
+    assignment.salt = secrets.token_hex(8) if shared else ""
+    assignment.install = install_cell(install) if install else ""
+    assignment.is_practice = practice
     if finish_moving(folder) and _outline(earlier := Assignment.open(folder)) == _outline(
         assignment
     ):
@@ -49,7 +66,10 @@ def assign(
     check_empty(folder)
     target.parent.mkdir(parents=True, exist_ok=True)
     with draft_in(target.parent, f".assigning-{target.name}") as draft:
+        exercises = [with_copies(exercise, draft / DATA) for exercise in exercises]
         _write_students(draft, assignment, stamped, exercises, secret, jobs)
+        if install and (wheel := local_wheel(install)):
+            shutil.copyfile(wheel, draft / "handouts" / wheel.name)
         (draft / SECRET).touch(mode=0o600)
         _write(draft / SECRET, secret + "\n")
         _write(draft / SOURCES, "\n".join(exercise.source for exercise in exercises))
@@ -75,7 +95,7 @@ def _add(
         raise ValueError(f"{folder} has one common handout. Give a late student the same file.")
     if not roster:
         raise ValueError("--add needs a --roster: the new students, with or without the others.")
-    exercises = read_sheet([folder / SOURCES]).exercises
+    exercises = [reading_from(e, folder / DATA) for e in read_sheet([folder / SOURCES]).exercises]
     if asked_for and {e.id for e in asked_for} != {e.id for e in exercises}:
         raise ValueError(f"{folder} has other exercises. With --add, give only --roster and --out.")
     secret = (folder / SECRET).read_text("utf-8").strip()
@@ -87,11 +107,15 @@ def _add(
     assignment.students += late
     with draft_in(folder, ".adding") as draft:
         # A run that was stopped may have left files, and the handouts may have been given out.
-        lacking = [student for student in late if not _has_files(folder, student)]
+        lacking = [student for student in late if not _has_files(assignment, student)]
         names = _write_students(draft, assignment, lacking, exercises, secret, jobs)
         for name in names:
             path = folder / name
-            if path.exists() and path.read_bytes() != (draft / name).read_bytes():
+            if (
+                name != SHARED
+                and path.exists()
+                and path.read_bytes() != (draft / name).read_bytes()
+            ):
                 raise ValueError(f"{path} exists already. Move it away and try again.")
         _write(draft / MANIFEST, assignment.manifest())
         for name in [*names, MANIFEST]:
@@ -101,13 +125,18 @@ def _add(
 
 
 def _outline(assignment: Assignment) -> tuple:
-    return assignment.title, assignment.columns, [student.id for student in assignment.students]
+    options = bool(assignment.salt), assignment.install, assignment.is_practice
+    ids = [student.id for student in assignment.students]
+    return assignment.title, assignment.columns, ids, options
 
 
-def _has_files(folder: Path, student: Student) -> bool:
-    handout = folder / "handouts" / f"{student.file}.ipynb"
-    paths = (handout, folder / "solutions" / handout.name, folder / "keys" / f"{student.file}.json")
-    return all(map(Path.exists, paths)) and student.stamp.encode() in handout.read_bytes()
+def _has_files(assignment: Assignment, student: Student) -> bool:
+    solution = assignment.folder / "solutions" / f"{student.file}.ipynb"
+    keys = assignment.folder / "keys" / f"{student.file}.json"
+    own = keys if assignment.salt else assignment.folder / "handouts" / solution.name
+    return (
+        all(map(Path.exists, (own, solution, keys))) and student.stamp.encode() in own.read_bytes()
+    )
 
 
 def _stamp(students: list[Student], secret: str) -> list[Student]:
@@ -144,20 +173,25 @@ def _write_students(
     secret: str,
     jobs: int,
 ) -> list[str]:
-    make = partial(student_files, exercises, assignment.title, secret)
-
-    def made() -> Iterator[dict[str, str]]:
-        if jobs > 1 and len(students) * len(exercises) >= WORTH_SHARING:
-            with ProcessPoolExecutor(jobs, mp_context=get_context("spawn")) as pool:
-                yield from pool.map(make, students)
-        else:
-            yield from map(make, students)
-
+    if assignment.salt:
+        check_ids(assignment.students)
+    # The roster stays behind, or it would be sent to other processes with every task.
+    make = partial(student_files, exercises, replace(assignment, students=[]), secret)
     names = []
-    for files in progress(made(), len(students), "Assigning"):
-        for name, text in files.items():
-            _write(draft / name, text)
-            names.append(name)
+    with each_result(make, students, jobs) as made:
+        for files in progress(made, len(students), "Assigning"):
+            for name, text in files.items():
+                _write(draft / name, text)
+                names.append(name)
+    if assignment.salt:
+        # Earlier students keep the values that they had, whatever has been upgraded since.
+        paths = [f"keys/{student.file}.json" for student in assignment.students]
+        stored = [
+            (draft if (draft / path).exists() else assignment.folder) / path for path in paths
+        ]
+        parcels = [json.loads(path.read_bytes())["parcel"] for path in stored]
+        _write(draft / SHARED, shared_notebook(assignment, exercises, secret, parcels))
+        names.append(SHARED)
     return names
 
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,15 @@ def add_commands(subparsers: argparse._SubParsersAction) -> None:
     assign.add_argument("--title", help="the handouts' heading (the folder's name)")
     assign.add_argument(
         "--add", action="store_true", help="add the roster's new students to an existing folder"
+    )
+    assign.add_argument(
+        "--shared", action="store_true", help="write one notebook, which each opens with their id"
+    )
+    assign.add_argument(
+        "--practice", action="store_true", help="say at once whether each answer is right"
+    )
+    assign.add_argument(
+        "--install", metavar="SOURCE", help="an address or a wheel to install the package from"
     )
     assign.set_defaults(run=_assign)
 
@@ -82,28 +92,54 @@ def _students(args: argparse.Namespace) -> "list[Student] | None":
 
 
 def _assign(args: argparse.Namespace) -> None:
+    if "numpy" not in sys.modules:  # its threads only slow down many small fits
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
     from islands_glm.exercises.catalogue import select
     from islands_glm.messages import counted
 
     from .assigning import add_students, assign
+    from .folder import Assignment
+    from .sharing import SHARED, near_ids
 
     exercises = select(args.chapters, args.exercises, args.private)
     students = _students(args)
     jobs = min(os.cpu_count() or 1, 8)
+    options = {"shared": args.shared, "practice": args.practice, "install": args.install}
     if args.add:
+        earlier = Assignment.open(args.out)
+        had = {"shared": earlier.salt, "practice": earlier.is_practice, "install": earlier.install}
+        if new := [name for name in options if options[name] and not had[name]]:
+            raise ValueError(
+                f"{args.out} was made without --{new[0]}, and --add cannot change that."
+            )
         added = add_students(args.out, students or [], exercises, jobs=jobs)
         names = "".join(f"\n  {args.out / 'handouts' / student.file}.ipynb" for student in added)
+        if added and earlier.salt:
+            names = f"\nPost {args.out / SHARED} again. Copies of the earlier one still count."
         print(f"Added {counted(len(added), 'student')}; the others are unchanged.{names}")
         return
-    assignment = assign(exercises, students, args.out, title=args.title, jobs=jobs)
+    assignment = assign(exercises, students, args.out, title=args.title, jobs=jobs, **options)
     points = sum(item.points for item in assignment.items)
     written = sum(item.points for item in assignment.items if item.kind == "written")
+    wrote = f"{counted(len(assignment.students), 'handout')} to {args.out / 'handouts'}"
+    if args.shared:
+        size = (args.out / SHARED).stat().st_size / 1000
+        wrote = f"{args.out / SHARED} ({size:,.0f} kB) for {counted(len(assignment.students), 'student')}"
     print(
-        f"Wrote {counted(len(assignment.students), 'handout')} to {args.out / 'handouts'}: "
-        f"{counted(len(exercises), 'exercise')}, {counted(points, 'point')}"
+        f"Wrote {wrote}: {counted(len(exercises), 'exercise')}, {counted(points, 'point')}"
         + (f", of which you mark {written:g}." if written else ".")
     )
-    print(f"Give out the handouts only. The rest of {args.out} holds the answers.")
+    print(f"Give out only what is in {args.out / 'handouts'}. The rest holds the answers.")
+    if args.shared:
+        print(f"Tell students which id to type: it looks like {assignment.students[0].id}.")
+        if near := near_ids(assignment.students):
+            print(
+                f"{near} ids are one typing slip from a classmate's. Ask students to check theirs."
+            )
+    if args.practice:
+        print("A practice notebook holds its answers, scrambled. Give no credit for its score.")
+    if not args.install:
+        print("Students need the package. With --install, the notebook installs it for them.")
 
 
 def _grade(args: argparse.Namespace) -> None:
@@ -149,6 +185,9 @@ def _exercises(args: argparse.Namespace) -> None:
         trial = try_exercise(exercise, args.students)
         cost = f"{trial.seconds_each * 1000:4.0f} ms a student, {trial.redrawn:.0%} redrawn"
         print(f"{exercise.id:{width}}  {'FAULT' if trial.faults else 'ok   '} {cost}", flush=True)
+        if trial.copied:
+            rates = ", ".join(f"{name} {rate:.0%}" for name, rate in trial.copied.items())
+            print(f"    A classmate's answer passes: {rates}")
         for fault in trial.faults:
             print(f"    {fault}")
         faults += trial.faults

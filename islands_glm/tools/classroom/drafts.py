@@ -13,6 +13,7 @@ from .safety import LOCK, locked
 MANIFEST = "assignment.json"
 SECRET = "secret.txt"
 SOURCES = "exercises.md"
+DATA = "data"  # only some assignments have it
 # In the order of moving. Of two runs only one can move its keys in, since a folder is never
 # renamed over a full one. The handouts come last, so that any that are given out can be graded.
 PARTS = ["keys", "solutions", SECRET, SOURCES, MANIFEST, "handouts"]
@@ -60,7 +61,7 @@ def finish_moving(folder: Path) -> bool:
     present = {name for name in PARTS if (folder / name).exists()}
     if 0 < len(present) < len(PARTS):
         for draft in folder.resolve().parent.glob(".assigning-*/draft"):
-            if {path.name for path in draft.iterdir()} == set(PARTS) - present:
+            if {path.name for path in draft.iterdir()} - {DATA} == set(PARTS) - present:
                 _move_parts(draft, folder)
                 shutil.rmtree(draft.parent)
                 return True
@@ -68,6 +69,6 @@ def finish_moving(folder: Path) -> bool:
 
 
 def _move_parts(draft: Path, folder: Path) -> None:
-    for name in PARTS:
+    for name in [PARTS[0], DATA, *PARTS[1:]]:
         if (draft / name).exists():
             (draft / name).rename(folder / name)

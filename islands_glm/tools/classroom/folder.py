@@ -56,13 +56,19 @@ class Keys:
 
 @dataclass
 class Assignment:
-    """The folder's manifest. A common handout has one student, who stands for everyone."""
+    """The folder's manifest. A common handout has one student, who stands for everyone.
+
+    Only a shared notebook has a `salt`. `install` is the code that installs the package, if any.
+    """
 
     folder: Path
     title: str
     is_common: bool
     items: list[Item]
     students: list[Student]
+    salt: str = ""
+    install: str = ""
+    is_practice: bool = False
 
     @classmethod
     def open(cls, folder: Path) -> "Assignment":
@@ -81,7 +87,8 @@ class Assignment:
             )
         items = [Item(**item) for item in stored["items"]]
         students = [Student(**student) for student in stored["students"]]
-        return cls(folder, stored["title"], stored["is_common"], items, students)
+        options = {key: stored[key] for key in ("salt", "install", "is_practice") if key in stored}
+        return cls(folder, stored["title"], stored["is_common"], items, students, **options)
 
     @property
     def stamp(self) -> str:

@@ -3,33 +3,49 @@
 import contextlib
 import io
 import re
+import tempfile
 import time
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from islands_glm.exercises.answers import Handout, Response
 from islands_glm.exercises.cells import Cell, handout_cells, solution_cells
 from islands_glm.exercises.inline import EVAL
+from islands_glm.exercises.judging import Key, round_figures
 from islands_glm.exercises.source import Exercise, Question
 from islands_glm.exercises.versions import Version, make_version
 
+from .datafiles import with_copies
+
 NOT_PLAIN = re.compile(r"\{(?!eval)[a-z:-]+\}`|(```|:::)\{|\]\([\w./-]+\.md|^#+ ", re.MULTILINE)
 MATHS = re.compile(r"\$[^$]+\$|\\[a-z]{2,}")
+MOST_CLASSMATES = 40  # whose answers each student tries
 
 
 @dataclass
 class Trial:
-    """How an exercise fared."""
+    """How an exercise fared. `copied` says how often a classmate's number passes, by question."""
 
     faults: list[str]
     redrawn: float = 0.0
     seconds_each: float = 0.0
+    copied: dict[str, float] = field(default_factory=dict)
 
 
 def try_exercise(exercise: Exercise, students: int = 20) -> Trial:
     """Check the wording, draw many versions, and run a handout and some solutions."""
+    with tempfile.TemporaryDirectory() as scratch:  # with only the files that would travel
+        try:
+            exercise = with_copies(exercise, Path(scratch) / "data")
+        except ValueError as error:
+            return Trial([str(error)])
+        return _try(exercise, students)
+
+
+def _try(exercise: Exercise, students: int) -> Trial:
     faults = list(_wording_faults(exercise))
     try:
         public = make_version(exercise)
@@ -51,7 +67,26 @@ def try_exercise(exercise: Exercise, students: int = 20) -> Trial:
     faults += _running_faults(public, handout_cells(public, 1), solved=False)
     for version in (public, *versions[:1]):
         faults += _running_faults(version, solution_cells(version, 1), solved=True)
-    return Trial(list(dict.fromkeys(faults)), redrawn, seconds / students)
+    copied = {
+        question.name: copying_rate([version.keys[question.name] for version in versions])
+        for question in exercise.questions
+        if question.kind in ("number", "percent") and students > 1
+    }
+    return Trial(list(dict.fromkeys(faults)), redrawn, seconds / students, copied)
+
+
+def copying_rate(keys: list[Key]) -> float:
+    """How often one student's right answer passes for another, rounded as best suits a copier."""
+    pairs = [
+        (key, keys[(place + step) % len(keys)].right[0])
+        for place, key in enumerate(keys)
+        for step in range(1, min(len(keys), MOST_CLASSMATES + 1))
+    ]
+    roundings = (float, lambda number: round_figures(number, 2), lambda number: round(number, 2))
+    return max(
+        sum(key.accepts(list(map(rounded, copy))) for key, copy in pairs) / len(pairs)
+        for rounded in roundings
+    )
 
 
 def quick_question_faults(question: Question) -> Iterator[str]:
