@@ -78,11 +78,13 @@ def _column(column: pd.Series | pd.Index, indent: str) -> str:
         kind = "datetime64[ns]" if dtype.kind == "M" else "timedelta64[ns]"
         if isinstance(dtype, pd.DatetimeTZDtype):
             kind = f"datetime64[ns, {dtype.tz}]"
-        return f"pd.array({literal(pd.Index(column).astype(str).fillna('NaT').tolist(), indent)}, dtype={kind!r})"
+        texts = pd.Index(column).astype(str).fillna("NaT").tolist()
+        return f"pd.array({literal(texts, indent)}, dtype={kind!r})"
     values = literal(column.tolist(), indent)
     if isinstance(dtype, pd.CategoricalDtype):
         levels = ", ".join(map(literal, dtype.categories.tolist()))
-        return f"pd.Categorical({values}, categories=[{levels}]{', ordered=True' * bool(dtype.ordered)})"
+        order = ", ordered=True" if dtype.ordered else ""
+        return f"pd.Categorical({values}, categories=[{levels}]{order})"
     if dtype.kind in "iufb" and not isinstance(dtype, np.dtype) and column.hasnans:
         return f"pd.array({values}, dtype={dtype.name!r})"
     return values

@@ -44,6 +44,7 @@ student_id = ""
 
 homework = handouts.open(student_id)"""
 OPENED = "This is the work of student {}. If that is not your id, correct it now. (Handout {})"
+OPENED_STAMP = re.compile(r"\(Handout ([0-9a-f]{16})\)")
 SEALED = '''\
 # @title Run this cell as it is: it holds everyone's data, sealed
 from islands_glm.exercises import SharedHandout

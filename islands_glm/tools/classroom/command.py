@@ -136,7 +136,7 @@ def _assign(args: argparse.Namespace) -> None:
     wrote = f"{counted(len(assignment.students), 'handout')} to {args.out / 'handouts'}"
     if args.shared:
         size = (args.out / SHARED).stat().st_size / 1000
-        wrote = f"{args.out / SHARED} ({size:,.0f} kB) for {counted(len(assignment.students), 'student')}"
+        wrote = f"{args.out / SHARED} ({size:,.0f} kB) for a class of {len(assignment.students):,}"
     print(
         f"Wrote {wrote}: {counted(len(exercises), 'exercise')}, {counted(points, 'point')}"
         + (f", of which you mark {written:g}." if written else ".")

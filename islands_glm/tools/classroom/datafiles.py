@@ -44,4 +44,4 @@ def _files_named(code: str, folder: Path) -> list[str]:
         return []  # running the code says where the slip is
     texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
     # Unlike pathlib, os.path takes a string that could be no file's name for just that.
-    return [text for text in texts if "." in text and os.path.isfile(folder / text)]
+    return [text for text in texts if "." in text and os.path.isfile(folder / text)]  # noqa: PTH113

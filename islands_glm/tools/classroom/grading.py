@@ -134,7 +134,10 @@ def grade(
     def sender(file: File) -> Student | None:
         if assignment.is_common and not archive.roster:
             return by_file.get(student_named(file.path).file.casefold())
-        return register.sender(file.path, archive.notebook(file).stamps & owners.keys())
+        stamps = archive.notebook(file).stamps & owners.keys()
+        if assignment.salt and len(stamps) == 1 and not register.possible(file.path):
+            return owners[min(stamps)]  # a shared notebook goes by the id typed into it
+        return register.sender(file.path, stamps)
 
     handed: dict[str, list[Handed]] = defaultdict(list)
     strays: dict[str, list[File]] = {}
@@ -305,7 +308,7 @@ def _grade_notebook(
         extent = "Some of its answers come" if student.stamp in notebook.stamps else "It comes"
         note = f"{extent} from the handout of {', '.join(owners[stamp].id for stamp in others)}."
         return Result(student, "someone else's", note)
-    if student.stamp not in notebook.stamps:
+    if notebook.stamps.isdisjoint({student.stamp, assignment.salt}):
         return Result(student, "wrong notebook", "It is not a handout of this assignment.")
     recorded = notebook.answers(student.stamp)
     counting = [item for item in assignment.items if worth[item.column]]

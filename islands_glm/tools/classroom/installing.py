@@ -19,7 +19,8 @@ import sys
 
 def has_the_package():
     importlib.invalidate_caches()
-    return any(d.version == {version!r} for d in importlib.metadata.distributions(name="islands-glm"))
+    found = importlib.metadata.distributions(name="islands-glm")
+    return any(package.version == {version!r} for package in found)
 
 
 if not has_the_package():

@@ -12,7 +12,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from islands_glm.exercises.markers import RECORD_TYPE, WRITTEN_TAG
+from islands_glm.exercises.markers import (
+    FITTINGS,
+    OPENED_STAMP,
+    RECORD_TYPE,
+    SETUP_NOTE,
+    WRITTEN_TAG,
+)
 
 MOST_MEGABYTES = 25
 MOST_FILES = 50_000
@@ -90,9 +96,11 @@ class Notebook:
     @property
     def stamps(self) -> set[str]:
         """The handouts that its answers, or else its cells, come from."""
-        return {record.stamp for record in self.records if record.stamp} or {
-            stamp for cell in self.cells for stamp in STAMP.findall(cell.source)
-        }
+        return (
+            {record.stamp for record in self.records if record.stamp}
+            or {stamp for cell in self.cells for stamp in OPENED_STAMP.findall(cell.printed)}
+            or {stamp for cell in self.cells for stamp in STAMP.findall(cell.source)}
+        )
 
     def answers(self, stamp: str) -> dict[str, dict]:
         """Each exercise's entries. The latest counts, but a blank never replaces an answer."""
@@ -174,7 +182,7 @@ def read_notebook(content: bytes) -> Notebook:
     try:
         for cell in json.loads(content)["cells"]:
             tag = str(cell.get("metadata", {}).get(WRITTEN_TAG, ""))
-            source = "".join(cell["source"])
+            source = FITTINGS.sub(_salt_alone, "".join(cell["source"]))
             printed, outputs = "", []
             for output in cell.get("outputs", []):
                 if record := _record(output, source, cell.get("execution_count") or 0):
@@ -196,6 +204,12 @@ def read_notebook(content: bytes) -> Notebook:
     except Exception:  # a file can be broken in its bytes, its JSON or its layout
         return Notebook(CORRUPT)
     return notebook
+
+
+def _salt_alone(fitting: re.Match[str]) -> str:
+    """Of what a handout adds to its exercises, only a shared notebook's stamp is of use."""
+    salt = STAMP.search(fitting[0])
+    return f'{SETUP_NOTE}\nhomework = Handout("{salt[1]}")' if salt else ""
 
 
 def _record(output: dict, source: str, count: int) -> Record | None:
