@@ -153,10 +153,9 @@ def _practice_version(exercise: str) -> Version:
 
 
 def _feedback(name: str, key: Key, entry: Entry) -> Line:
-    outcome, message, _ = key.judge(entry)
-    if outcome == "right":
-        return Line(name, "good", f"Right. {message}".strip())
-    return Line(name, "blank" if outcome == "blank" else "bad", message)
+    verdict = key.judge(entry)
+    mood = {"right": "good", "blank": "blank"}.get(verdict.outcome, "bad")
+    return Line(name, mood, verdict.for_student())
 
 
 def _receipt(name: str, form: Form, entry: Entry) -> Line:

@@ -19,7 +19,8 @@ def test_each_student_gets_a_valid_notebook_with_their_own_data(course):
 def test_a_handout_s_check_is_the_same_for_right_and_wrong(course):
     def shown(letter):
         cells = run(course.handout("007", kind=repr(letter)))["cells"]
-        return cells[5]["outputs"][0]["data"]["text/html"].replace(f": {letter}<", "")
+        visible = cells[5]["outputs"][0]["data"]["text/html"].partition("<span data-record")[0]
+        return visible.replace(f": {letter}<", "")
 
     assert shown("a") == shown("b") and "not yet marked" in shown("a")
 
