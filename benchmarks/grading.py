@@ -2,9 +2,13 @@
 
 Both commands are timed whole, as an instructor would type them. nbclient, which nbgrader and Otter
 must wait for, runs a sample of the same submissions. The rest are run in this process.
+
+With `--assign`, time only `assign`, for classes of 120, 300 and 1,000. A folder after it names a
+checkout of another release, which is timed in turn with this one.
 """
 
 import csv
+import os
 import statistics
 import subprocess
 import sys
@@ -57,7 +61,34 @@ def measure(home: Path, size: int) -> str:
     )
 
 
+def assigning(size: int, *options: str, release: Path = Path(__file__).parents[1]) -> str:
+    """The time on the clock and on all cores, and the size of any shared notebook."""
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "roster.csv").write_text("".join(f"{number:05d}\n" for number in range(size)))
+        line = [sys.executable, "-m", "islands_glm", "assign", "--exercises", EXERCISES, *options]
+        before = os.times()
+        subprocess.run(
+            [*line, "--roster", "roster.csv", "--out", "hw"],
+            check=True,
+            capture_output=True,
+            cwd=home,
+            env=os.environ | {"PYTHONPATH": str(release.resolve())},
+        )
+        *_, user, system, clock = (b - a for a, b in zip(before, os.times(), strict=True))
+        sizes = [
+            f", {p.stat().st_size / 1e6:.1f} MB" for p in Path(home).glob("hw/handouts/shared*")
+        ]
+    return f"{clock:.1f} s ({user + system:.1f} s of CPU){''.join(sizes)}"
+
+
 def main() -> None:
+    if "--assign" in sys.argv:
+        for size in (120, 300, 1000):
+            others = [assigning(size, release=Path(other)) for other in sys.argv[2:]]
+            print(
+                size, assigning(size), assigning(size, "--shared"), *others, sep=" | ", flush=True
+            )
+        return
     matplotlib.use("agg")
     rows = []
     for size in (30, 300):
