@@ -87,3 +87,8 @@ def test_the_self_check_names_the_mistake(capsys):
     assert "It asks for ratio, change, extra" in stray
     with pytest.raises(ValueError, match="Did you mean '4-rate-ratio'"):
         ig.answer("4-rate-ration")
+
+
+def test_a_classmate_s_ratios_seldom_pass():
+    copied = try_exercise(catalogue.find("5-adjusting"), students=50).copied
+    assert set(copied) == {"crude", "adjusted"} and max(copied.values()) < 0.1
