@@ -59,6 +59,17 @@ def test_each_id_opens_its_own_data_and_grades_under_any_file_name(shared):
     assert rows["ab-007"]["score"] == "4" and "Nothing was written" in rows["ab-007"]["note"]
 
 
+def test_the_marker_sees_the_answer_and_not_the_questions(shared):
+    notebook = solved(shared, "ab-007", written="Because.")
+    for cell in notebook["cells"]:
+        if "homework.ask" in cell["source"]:
+            cell["outputs"] = [{"data": {"text/markdown": "The question."}}]
+    shared.hand_in("shared.ipynb", notebook)
+    shared.grade()
+    page = shared.page("written.html")
+    assert "Because." in page and "The question." not in page
+
+
 def test_a_classmate_s_id_earns_nothing_and_costs_the_classmate_nothing(shared):
     shared.hand_in("studentone_4101_90210_shared.ipynb", solved(shared, "cd-008"))
     shared.hand_in("studenttwo_4102_90211_shared.ipynb", solved(shared, "cd-008"))

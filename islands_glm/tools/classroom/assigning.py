@@ -100,6 +100,7 @@ def _add(
         raise ValueError(f"{folder} has other exercises. With --add, give only --roster and --out.")
     secret = (folder / SECRET).read_text("utf-8").strip()
     known = {student.id for student in assignment.students}
+    known |= {name.removeprefix("#") for name in known}  # release 0.1 kept Brightspace's mark
     late = _stamp([student for student in roster if student.id not in known], secret)
     _check_new(late, assignment.students)
     if not late:
