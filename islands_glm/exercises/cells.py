@@ -5,6 +5,8 @@ from typing import NamedTuple
 from islands_glm.exercises.markers import DATA_NOTE, PROMPT
 from islands_glm.messages import counted
 
+from .inline import EVAL
+from .judging import Key
 from .source import Question
 from .versions import IMPORTS, Version
 
@@ -23,8 +25,7 @@ class Cell(NamedTuple):
 
 def practice_cells(version: Version, title: str, number: int) -> list[Cell]:
     """The exercise in a chapter's notebook, with a live check and the solution folded."""
-    worked = [f"```python\n{b.text}\n```" if b.is_code else b.text for b in version.solution]
-    solution = _folded("Solution", "\n\n".join([*worked, *closing_words(version)]))
+    solution = _folded("Solution", worked_solution(version))
     heading = f"### {title}: {version.exercise.title}"
     return [
         Cell("text", f"{heading}\n\n{statement(version)}"),
@@ -37,6 +38,25 @@ def practice_cells(version: Version, title: str, number: int) -> list[Cell]:
 def handout_cells(version: Version, number: int) -> list[Cell]:
     """The exercise with one student's data, and nothing of its solution."""
     return [*_opening(version, number), *_blank_cells(version, number, "homework")]
+
+
+def shared_cells(version: Version, number: int) -> list[Cell]:
+    """The exercise as a whole class gets it. Its first code cell fetches what is one student's."""
+    exercise = version.exercise
+    values = "\n".join(
+        f'{name} = homework.data("{exercise.id}", "{name}")' for name in version.data
+    )
+    fetch = f'{_data_cell(version, number, values).source}\nhomework.ask("{exercise.id}")'
+    story = "" if EVAL.search(exercise.text) else version.text
+    text = "\n\n".join(filter(None, [_heading(version, number), label(version), story]))
+    return [Cell("text", text), Cell("data", fetch), *_blank_cells(version, number, "homework")]
+
+
+def own_questions(version: Version) -> str:
+    """The Markdown that `shared_cells` leaves out, since it differs between students."""
+    story = version.text if EVAL.search(version.exercise.text) else ""
+    parts = [story, _questions(version, points=True), _folded("Hint", version.hint)]
+    return "\n\n".join(filter(None, parts))
 
 
 def solution_cells(version: Version, number: int) -> list[Cell]:
@@ -52,12 +72,29 @@ def solution_cells(version: Version, number: int) -> list[Cell]:
     return [*cells, Cell("text", "\n\n".join(closing_words(version)))]
 
 
+def label(version: Version) -> str:
+    """The exercise's id and difficulty."""
+    return f"`{version.exercise.id}` · {version.exercise.difficulty}"
+
+
+def worked_solution(version: Version) -> str:
+    """The solution as Markdown, with its code not run."""
+    worked = [f"```python\n{b.text}\n```" if b.is_code else b.text for b in version.solution]
+    return "\n\n".join([*worked, *closing_words(version)])
+
+
 def statement(version: Version, *, points: bool = False) -> str:
     """The Markdown that sets the exercise: its label, its story and its questions."""
-    exercise = version.exercise
-    label = f"`{exercise.id}` · {exercise.difficulty}"
+    return "\n\n".join(filter(None, [label(version), version.text, _questions(version, points)]))
+
+
+def _heading(version: Version, number: int) -> str:
+    return f"## Exercise {number}: {version.exercise.title}"
+
+
+def _questions(version: Version, points: bool) -> str:
     items = []
-    for question in exercise.questions:
+    for question in version.exercise.questions:
         key = version.keys[question.name]
         worth = f" ({counted(question.points, 'point')})" if points else ""
         several = " Choose all that apply." if question.kind == "choices" else ""
@@ -65,7 +102,7 @@ def statement(version: Version, *, points: bool = False) -> str:
         for letter, (text, _) in sorted(key.options.items()):
             item += f"\n  - **({letter})** {text}"
         items.append(item)
-    return "\n\n".join(filter(None, [label, version.text, "\n".join(items)]))
+    return "\n".join(items)
 
 
 def closing_words(version: Version) -> list[str]:
@@ -77,7 +114,7 @@ def closing_words(version: Version) -> list[str]:
             reasons = key.judge({"value": key.right[0]}).message
             answers.append(f"- {_name(question)}: {key.show(key.right[0])} *{reasons}*")
         elif question.kind in ("number", "percent"):
-            answers.append(f"- {_name(question)}: {' or '.join(map(key.show, key.right))}")
+            answers.append(f"- {_name(question)}: {_by_method(question, key)}")
         rubric += [f"- {text} ({counted(points, 'point')})" for points, text in question.rubric]
     lists = {"Answers": answers, "A full written answer": rubric}
     return [f"**{title}**\n\n" + "\n".join(lines) for title, lines in lists.items() if lines]
@@ -95,12 +132,18 @@ def practice_data(version: Version) -> str:
 
 
 def _opening(version: Version, number: int) -> list[Cell]:
-    heading = f"## Exercise {number}: {version.exercise.title}"
-    text = [heading, statement(version, points=True), _folded("Hint", version.hint)]
-    purpose = f"your own data: {', '.join(version.data)}" if version.data else "the usual imports"
+    text = [
+        _heading(version, number),
+        statement(version, points=True),
+        _folded("Hint", version.hint),
+    ]
     values = "\n".join(f"{name} = {source}" for name, source in version.data.items())
-    data = f"{DATA_NOTE} {purpose}\n{_data_code(version, number, values)}"
-    return [Cell("text", "\n\n".join(text)), Cell("data", data)]
+    return [Cell("text", "\n\n".join(text)), _data_cell(version, number, values)]
+
+
+def _data_cell(version: Version, number: int, values: str) -> Cell:
+    purpose = f"your own data: {', '.join(version.data)}" if version.data else "the usual imports"
+    return Cell("data", f"{DATA_NOTE} {purpose}\n{_data_code(version, number, values)}")
 
 
 def _data_code(version: Version, number: int, values: str) -> str:
@@ -143,6 +186,16 @@ def _answer_call(version: Version, caller: str, values: dict[str, str]) -> str:
         }
         lines.append(f"    {name}={values[name]},  # {wanted[form.kind]}")
     return "\n".join([*lines, ")"])
+
+
+def _by_method(question: Question, key: Key) -> str:
+    """The right value or, where several are right, a list that names the method of each."""
+    if not question.also:
+        return key.show(key.right[0])
+    methods = [question.method or "the solution's method"]
+    methods += [method or "another valid method" for _, method in question.also]
+    pairs = zip(key.right, methods, strict=True)
+    return "any of these" + "".join(f"\n  - {key.show(value)} ({how})" for value, how in pairs)
 
 
 def _name(question: Question) -> str:

@@ -25,13 +25,20 @@ IMPORTS = "import numpy as np\nimport pandas as pd\n\nimport islands_glm as ig"
 MOST_DRAWS = 100
 # Data with this secret are the book's own, which everyone shares.
 PUBLIC = ""
+FILES = (
+    "Keep a data file beside the exercise's own file, or in a folder there. Read it under "
+    "'### Data', with its whole name in one plain string, such as \"data/nests.csv\"."
+)
 
 Names = dict[str, Any]
 
 
 @dataclass
 class Version:
-    """An exercise with one person's data, and every {eval} in its text filled in."""
+    """An exercise with one person's data, and every {eval} in its text filled in.
+
+    `returns` holds what each function question's solution returns at its probes.
+    """
 
     exercise: Exercise
     data: dict[str, str]
@@ -40,6 +47,7 @@ class Version:
     solution: list[Block]
     forms: dict[str, Form]
     keys: dict[str, Key]
+    returns: dict[str, list]
     rejected: list[str] = field(default_factory=list)
 
 
@@ -65,6 +73,8 @@ def make_version(exercise: Exercise, secret: str = PUBLIC, student: str = "") ->
                     raise warning.message
         except (UnfitDraw, AssertionError, ArithmeticError, ValueError, Warning) as error:
             rejected.append(_describe(error))
+        except FileNotFoundError as error:
+            raise ValueError(f"Exercise {exercise.id}: {_describe(error)}. {FILES}") from error
         except Exception as error:
             raise ValueError(f"Exercise {exercise.id}: {_describe(error)}") from error
         else:
@@ -96,7 +106,8 @@ def own_rows(
 def _draw(exercise: Exercise, rng: np.random.Generator, is_public: bool) -> Version:
     tools = load({}) | {"rng": rng, "own": partial(own_rows, None if is_public else rng)}
     drawn = dict(tools)
-    _run(exercise.data, drawn)
+    with contextlib.chdir(exercise.folder):
+        _run(exercise.data, drawn)
     data = {
         name: literal(value)
         for name, value in drawn.items()
@@ -123,11 +134,12 @@ def _draw(exercise: Exercise, rng: np.random.Generator, is_public: bool) -> Vers
                 forms[question.name] = _add_options(key, question, given, names, rng)
             elif question.kind != "written":
                 forms[question.name] = _add_values(key, question, names)
+        returns = {name: form.try_out(names[name]) for name, form in forms.items() if form.probes}
         solution = [
             block if block.is_code else Block(_fill(block.text, names))
             for block in exercise.solution
         ]
-    return Version(exercise, data, text, hint, solution, forms, keys)
+    return Version(exercise, data, text, hint, solution, forms, keys, returns)
 
 
 def _add_options(
@@ -150,6 +162,7 @@ def _add_values(key: Key, question: Question, names: Names) -> Form:
         calls = _evaluate(question.probes, names)
         probes = [[np.asarray(argument).tolist() for argument in call] for call in calls]
         form, usual = Form("function", 0, probes), "0.01%"
+        key.probes = probes
     else:
         form = Form(question.kind, len(flatten(solved)))
         usual = "0" if isinstance(solved, Integral) else "0.5%"
@@ -165,7 +178,7 @@ def _add_values(key: Key, question: Question, names: Names) -> Form:
             raise UnfitDraw(f"`{expression}` is no answer. {entry.get('problem', '')}")
         return entry["value"]
 
-    key.right = [value_of(expression) for expression in (question.name, *question.also)]
+    key.right = [value_of(question.name), *(value_of(code) for code, _ in question.also)]
     if any(None in value for value in key.right):
         raise UnfitDraw(f"`{question.name}` gives NaN or infinity at a probe.")
     form.size = len(key.right[0])
@@ -197,7 +210,7 @@ def _fill(text: str, names: Names) -> str:
 
 def _evaluate(expression: str, names: Names) -> Any:
     try:
-        return eval(expression, names)
+        return eval(_compiled(expression), names)
     except Exception as error:
         error.add_note(f"in `{expression}`")
         raise
@@ -210,6 +223,11 @@ def _run(code: str, names: Names) -> None:
         except Exception as error:
             error.add_note(f"at `{first_line}`")
             raise
+
+
+@cache
+def _compiled(expression: str) -> CodeType:
+    return compile(expression.strip(), "<exercise>", "eval")
 
 
 @cache
