@@ -72,7 +72,9 @@ def test_a_chapter_has_its_number_and_a_clean_notebook(site, name):
     page = parsed(site / "chapters" / f"{name}.html")
     numbers = [int(number.text) for number in page.select("h1 .section-number")]
     assert numbers == ([] if name.startswith("primer") else [int(name[:2])])
-    assert not re.search(r"\{(eval|term)\}", "".join(p.text for p in page.select("article p")))
+    for code in page.select("article pre"):  # an f-string may hold {term}
+        code.decompose()
+    assert not re.search(r"\{(eval|term)\}", page.article.text)
 
     notebook = nbformat.read(site / "chapters" / page.select_one("a[download]")["href"], 4)
     nbformat.validate(notebook)
