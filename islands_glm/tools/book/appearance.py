@@ -54,6 +54,11 @@ def _share_figure_assets(
     context["body"] = FIGURE_ASSET.sub(first_only, context.get("body", ""))
 
 
+def _list_references(app: Sphinx, name: str, _: str, context: dict[str, Any], tree: Any) -> None:
+    """Docutils gives each work a deprecated role, which screen readers do not count in a list."""
+    context["body"] = context.get("body", "").replace('role="doc-biblioentry"', 'role="listitem"')
+
+
 def _name_attributes(app: Sphinx, *details: Any) -> None:
     """Give an entry in the reference to each name in a docstring's "llf, aic, bic : float"."""
     lines, directive = details[-1], ".. attribute:: "
@@ -78,6 +83,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", _add_assets, priority=900)
     app.connect("doctree-resolved", _adjust_page)
     app.connect("html-page-context", _share_figure_assets)
+    app.connect("html-page-context", _list_references)
     app.connect("autodoc-process-docstring", _name_attributes, priority=900)
     app.add_node(Fold, html=_as_tag("details", "admonition"))
     app.add_node(FoldTitle, html=_as_tag("summary", "admonition-title"))
