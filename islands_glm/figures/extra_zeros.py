@@ -22,7 +22,6 @@ from ..interactive import (
 )
 from ..island import TRUTH
 from .common import HUNTS_LABEL, hormone_axis, hunts_axis
-from .readouts import PERCENT, percent
 
 COUNTS = np.arange(17)
 COUNTS_AXIS = Axis(HUNTS_LABEL, -0.7, 16.5, whole=True)
@@ -57,9 +56,9 @@ def two_kinds_of_zero() -> LiveFigure:
             [
                 Readout("Mean of both", "{:.2f}", inflated.mean()),
                 Readout("Variance of both", "{:.2f}", inflated.variance()),
-                Readout("Zeros, zero-inflated", PERCENT, *percent(chances[0])),
-                Readout("Zeros, negative binomial", PERCENT, *percent(rival_chances[0])),
-                Readout("Zeros that are scavengers", PERCENT, *percent(scavengers), role="zero"),
+                Readout("Zeros, zero-inflated", "{:.1%}", chances[0]),
+                Readout("Zeros, negative binomial", "{:.1%}", rival_chances[0]),
+                Readout("Zeros that are scavengers", "{:.1%}", scavengers, role="zero"),
             ],
         )
 

@@ -31,7 +31,6 @@ from .common import (
     hormone_grid,
     hunts_axis,
 )
-from .readouts import PERCENT, percent
 
 FOREST_SEED = 5  # the chapter's sample
 
@@ -64,7 +63,7 @@ def without_the_zero_bar() -> LiveFigure:
             ],
         )
         readouts = [
-            Readout("Animals lost", PERCENT, *percent(1 - kept), role="zero"),
+            Readout("Animals lost", "{:.1%}", 1 - kept, role="zero"),
             Readout("Other bars grow by", "× {:.2f}", 1 / kept),
             Readout("Mean of all animals", "{:.2f}", mean),
             Readout("Mean in your table", "{:.2f}", mean / kept, role="model"),

@@ -21,7 +21,7 @@ def growth() -> LiveFigure:
             Panel(
                 time,
                 Axis("Area (square metres)", -0.04 * top, top),
-                [Line(between, curve), Points(weeks, area, role="model")],
+                [Line(between, curve), Points(weeks, area, role="model", label="Each week")],
                 title="The area: equal ratios",
             ),
             Panel(

@@ -3,6 +3,7 @@
 import csv
 from pathlib import Path
 
+from chromium import open_as_served
 from students import fill_in, read, run, save
 
 from islands_glm.cli import main
@@ -25,7 +26,7 @@ def test_marks_go_from_the_page_to_the_gradebook(page, tmp_path, monkeypatch):
 
     def grade(*options):
         assert main(["grade", "hw", "inbox", *options]) == 0
-        page.goto((tmp_path / "grades-reports/written.html").as_uri())
+        open_as_served(page, tmp_path / "grades-reports/written.html")
         with Path("grades.csv").open(encoding="utf-8-sig") as file:
             return [row["essay.written"] for row in csv.DictReader(file)]
 

@@ -1,9 +1,9 @@
-"""Doing a chapter's exercises on its page, opened from disk."""
+"""Doing a chapter's exercises on its page."""
 
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from chromium import open_page
+from chromium import open_as_served, open_page
 from playwright.sync_api import expect
 
 import islands_glm as ig
@@ -40,6 +40,7 @@ def test_answers_are_marked_remembered_counted_and_cleared(page, site):
     key = key_of("4-rate-ratio.ratio")
     loaded = open_page(page, site / CHAPTER)
     assert not [file for file in loaded if file.suffix == ".csv"]
+    open_as_served(page, site / CHAPTER)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
 
@@ -78,7 +79,7 @@ def test_answers_are_marked_remembered_counted_and_cleared(page, site):
     expect(page.locator(".ig-question img")).to_have_count(0)
     expect(page.locator(".ig-progress")).to_contain_text("5 of ")
 
-    page.goto((site / OTHER).as_uri())
+    open_as_served(page, site / OTHER)
     expect(page.locator(SCORE)).to_contain_text("5/")
     quiet = give(page, "1-quiet-week.no_hunts", 7)
     page.once("dialog", lambda dialog: dialog.dismiss())
@@ -97,7 +98,7 @@ def test_answers_are_marked_remembered_counted_and_cleared(page, site):
 def test_new_numbers_change_the_story_the_key_and_the_solution_on_a_phone(new_page, site):
     first, second, *_ = number_sets(make_version(find("4-summary-table")))
     page = new_page(viewport=PHONE, has_touch=True, color_scheme="dark")
-    open_page(page, site / CHAPTER)
+    open_as_served(page, site / CHAPTER)
     exercise = page.locator("#exercise-4-summary-table")
     solution = page.locator("#exercise-4-summary-table + details")
     solution.locator("> summary").tap()

@@ -4,20 +4,15 @@ import numpy as np
 import pytest
 
 from islands_glm.figures import extra_zeros, missing_zeros
-from islands_glm.interactive import Words
+from islands_glm.interactive.text import spell
 
 
 def readouts(figure, **settings):
-    def text(piece):
-        if isinstance(piece, Words):
-            return piece.phrases[int(piece.index)]
-        return piece if isinstance(piece, str) else format(float(piece[0]), piece[1])
-
-    return {r.label: "".join(map(text, r.text)) for r in figure.draw(**settings).readouts}
+    return {r.label: spell(r.text) for r in figure.draw(**settings).readouts}
 
 
 @pytest.mark.parametrize(
-    ("mean", "removed", "shown"), [(5, 0, "0.0%"), (5, 1, "under 0.1%"), (1, 100, "36.8%")]
+    ("mean", "removed", "shown"), [(5, 0, "0.0%"), (5, 1, "0.01%"), (1, 100, "36.8%")]
 )
 def test_a_small_loss_is_not_shown_as_none(mean, removed, shown):
     figure = missing_zeros.without_the_zero_bar()
@@ -26,8 +21,8 @@ def test_a_small_loss_is_not_shown_as_none(mean, removed, shown):
 
 def test_rare_unlucky_hunters_are_not_shown_as_impossible():
     figure = extra_zeros.two_kinds_of_zero()
-    assert readouts(figure, always_zero=0.5, mean=9)["Zeros that are scavengers"] == "over 99.9%"
-    assert readouts(figure, always_zero=0.0, mean=9)["Zeros, zero-inflated"] == "under 0.1%"
+    assert readouts(figure, always_zero=0.5, mean=9)["Zeros that are scavengers"] == "99.99%"
+    assert readouts(figure, always_zero=0.0, mean=9)["Zeros, zero-inflated"] == "0.01%"
 
 
 def test_the_position_nearest_the_circle_needs_no_inflation_at_every_mean():

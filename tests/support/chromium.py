@@ -33,5 +33,19 @@ def open_page(page, file):
     return {Path(url2pathname(address.path)) for address in addresses if address.scheme == "file"}
 
 
+def open_as_served(page, file):
+    """Open a page at a web address, for a test of what it stores.
+
+    From disk, Chromium now and then gives a reloaded page an empty localStorage.
+    """
+
+    def serve(route):
+        asked = Path(url2pathname(urlsplit(route.request.url).path))
+        route.fulfill(path=asked) if asked.is_file() else route.fulfill(status=404)
+
+    page.route("http://localhost/**", serve)
+    page.goto(file.as_uri().replace("file://", "http://localhost"))
+
+
 def gzipped_kilobytes(files):
     return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) / 1000
