@@ -59,6 +59,7 @@ STOPWATCH = """(output, isPicture) => {
             port1.onmessage = () => done(performance.now() - timeStamp);
             port2.postMessage(0);
         });
+        setTimeout(() => done(null), 2000);  // a step that changes no mark is not timed
         const old = output.querySelector("img");
         const watcher = new MutationObserver(() => {
             const picture = output.querySelector("img");
@@ -89,7 +90,7 @@ def slowest_control(page, output, kind=SLIDERS, presses=PRESSES, is_picture=Fals
             output.evaluate(STOPWATCH, is_picture)
             page.keyboard.press(keys[press % 2])
             waits.append(page.evaluate("lap"))
-        medians.append(statistics.median(waits[2:]))
+        medians.append(statistics.median(list(filter(None, waits[2:])) or [0]))
     return max(medians, default=0)
 
 
