@@ -35,7 +35,6 @@ sphinx:
       - sphinxcontrib.bibtex
       - sphinxcontrib.katex
       - islands_glm.tools.book.extension
-    include_patterns: [index.md, chapters/*.md]
     language: en
     myst_heading_anchors: 4
     nb_custom_formats: {.md: myst_nb.core.read.standard_nb_read}

@@ -1,3 +1,4 @@
+# Drop or reorder any page here. Chapters keep their numbers: see docs/publishing.md.
 format: jb-book
 root: index
 parts:
@@ -5,7 +6,6 @@ parts:
       - file: chapters/preface
       - file: chapters/primer-logs
   - caption: The Poisson model
-    numbered: 1
     chapters:
       - file: chapters/01-counts
       - file: chapters/02-line-or-curve
@@ -14,27 +14,20 @@ parts:
       - file: chapters/05-several-predictors
       - file: chapters/06-exposure
   - caption: When it does not fit
-    numbered: 1
     chapters:
       - file: chapters/07-checking
       - file: chapters/08-overdispersion
       - file: chapters/09-negative-binomial
       - file: chapters/10-missing-zeros
-  # A part is numbered as a whole, so the primer stands in one of its own.
-  - chapters:
       - file: chapters/primer-logistic
-  - numbered: 1
-    chapters:
       - file: chapters/11-extra-zeros
   - caption: In the field
-    numbered: 1
     chapters:
       - file: chapters/12-choosing
       - file: chapters/13-grouped-counts
       - file: chapters/14-planning
       - file: chapters/15-your-own-data
   - caption: Further
-    numbered: 1
     chapters:
       - file: chapters/16-asking-the-model
       - file: chapters/17-rates-and-risks

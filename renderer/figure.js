@@ -46,7 +46,7 @@ export class Figure {
 
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
       // Drawing changes the height, which an observer may not do to its own element mid-call.
-      if (contentRect.width && contentRect.width !== this.width) requestAnimationFrame(() => this.resize());
+      if (contentRect.width && (this.fills || Math.abs(contentRect.width - this.width) > 0.01)) requestAnimationFrame(() => this.resize());
     });
     this.resizing.observe(this.grid.node());
     this.resize();
@@ -57,8 +57,10 @@ export class Figure {
   }
 
   resize() {
-    this.width = this.grid.node().getBoundingClientRect().width || 640;
-    this.ruler.font = `600 12px ${getComputedStyle(this.grid.node()).fontFamily}`;
+    const style = getComputedStyle(this.grid.node()); // its sizes hold on a slide that is scaled up
+    this.width = parseFloat(style.width) || 640;
+    this.fills = Boolean(style.getPropertyValue("--ig-fill")); // the page sets the panels' height
+    this.ruler.font = `600 12px ${style.fontFamily}`;
     this.panels.forEach((panel) => panel.forgetLayout());
     makeRoom(this);
     this.draw();

@@ -14,8 +14,8 @@ export function mountAll() {
     if (element.closest(AFTER_A_WIDGET)) continue; // in Jupyter, it is the widget that moves
     still.remove();
     const figure = new Figure(element, JSON.parse(data.textContent));
-    // A notebook's address, or that of a frame within one, would not lead back to the figure.
-    if (window === top && !element.closest(".jp-OutputArea")) offerLink(figure, element);
+    // The address of a notebook, a frame or a slide would not lead back to the figure.
+    if (window === top && !element.closest(".jp-OutputArea, .reveal")) offerLink(figure, element);
   }
 }
 

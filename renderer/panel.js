@@ -57,7 +57,8 @@ export class Panel {
 
   layOut([xLimits, yLimits], fullWidth) {
     const { x, y, title, drag } = this.panel;
-    const fullHeight = Math.round(clamp(fullWidth * (this.figure.stacked ? 0.6 : 0.8), 195, 300) * this.panel.height);
+    const usual = Math.round(clamp(fullWidth * (this.figure.stacked ? 0.6 : 0.8), 195, 300) * this.panel.height);
+    const fullHeight = (this.figure.fills && parseFloat(getComputedStyle(this.svg.node()).height)) || usual;
     const top = 8;
     const height = fullHeight - top - (x.label === null ? 4 : 40);
     const yScale = makeScale(y, yLimits, [height, 0]);

@@ -11,7 +11,7 @@ function longestReading(parts, textWidth) {
 
 // Lets these elements grow to their present heights, but not shrink again.
 function holdHeights(nodes) {
-  const heights = nodes.map((node) => `${node.getBoundingClientRect().height}px`);
+  const heights = nodes.map((node) => getComputedStyle(node).height);
   nodes.forEach((node, place) => (node.style.minHeight = heights[place]));
 }
 

@@ -23,15 +23,19 @@ class Cell(NamedTuple):
         return "markdown" if self.role in ("text", "written") else "code"
 
 
-def practice_cells(version: Version, title: str, number: int) -> list[Cell]:
+def practice_cells(
+    version: Version, title: str, number: int, *, solution: bool = True
+) -> list[Cell]:
     """The exercise in a chapter's notebook, with a live check and the solution folded."""
-    solution = _folded("Solution", worked_solution(version))
+    folds = [_folded("Hint", version.hint)]
+    if solution:
+        folds.append(_folded("Solution", worked_solution(version)))
     heading = f"### {title}: {version.exercise.title}"
     return [
         Cell("text", f"{heading}\n\n{statement(version)}"),
         Cell("data", _data_code(version, number, practice_data(version))),
         *_blank_cells(version, number, "ig"),
-        Cell("text", _folded("Hint", version.hint) + "\n\n" + solution),
+        Cell("text", "\n\n".join(folds)),
     ]
 
 
@@ -55,7 +59,7 @@ def shared_cells(version: Version, number: int) -> list[Cell]:
 def own_questions(version: Version) -> str:
     """The Markdown that `shared_cells` leaves out, since it differs between students."""
     story = version.text if EVAL.search(version.exercise.text) else ""
-    parts = [story, _questions(version, points=True), _folded("Hint", version.hint)]
+    parts = [story, list_questions(version, points=True), _folded("Hint", version.hint)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -85,14 +89,15 @@ def worked_solution(version: Version) -> str:
 
 def statement(version: Version, *, points: bool = False) -> str:
     """The Markdown that sets the exercise: its label, its story and its questions."""
-    return "\n\n".join(filter(None, [label(version), version.text, _questions(version, points)]))
+    return "\n\n".join(filter(None, [label(version), version.text, list_questions(version, points)]))
 
 
 def _heading(version: Version, number: int) -> str:
     return f"## Exercise {number}: {version.exercise.title}"
 
 
-def _questions(version: Version, points: bool) -> str:
+def list_questions(version: Version, points: bool = False) -> str:
+    """The questions as a Markdown list, with their options."""
     items = []
     for question in version.exercise.questions:
         key = version.keys[question.name]

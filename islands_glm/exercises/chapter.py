@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from . import downloads, on_page, quick
 from .catalogue import Chapter, read_sheet, source_files
-from .cells import closing_words, label, practice_cells, practice_data, worked_solution
+from .cells import closing_words, label, list_questions, practice_cells, practice_data, worked_solution
 from .source import Question
 from .versions import IMPORTS, Version, make_version
 
@@ -15,6 +15,10 @@ BOOK_ADVICE = (
     "Work in any program, or on paper, and check your answers here before you unfold a solution. "
     "Give at least three significant figures. In this chapter's Jupyter notebook, `ig.answer` "
     "makes the same checks. In Python, every exercise starts from these imports."
+)
+UNSOLVED_ADVICE = (
+    "This edition has no solutions. Work in any program, or on paper, and give at least three "
+    "significant figures. In Python, every exercise starts from these imports."
 )
 NOTEBOOK_ADVICE = (
     "Run an exercise's first cell for its data, and work in the second. Then put each answer in "
@@ -26,7 +30,7 @@ OTHER_SETS = 4
 
 
 def chapter_cells(
-    chapter: Chapter, target: Literal["book", "notebook"] = "book"
+    chapter: Chapter, target: Literal["book", "notebook"] = "book", *, solutions: bool = True
 ) -> list[NotebookNode]:
     """The cells to append to a chapter.
 
@@ -37,6 +41,8 @@ def chapter_cells(
     target : {"book", "notebook"}
         The book gets sphinx-exercise's directives and solutions that run. A notebook gets
         plain Markdown, cells to work in and live checks.
+    solutions : bool
+        False leaves out every solution, key and rubric, and the quick questions' feedback.
 
     Returns
     -------
@@ -45,20 +51,17 @@ def chapter_cells(
     if target not in ("book", "notebook"):
         raise ValueError(f"The target is 'book' or 'notebook', not {target!r}.")
     exercises, quick_questions = read_sheet(source_files(chapter))
-    cells = _quick_cells(quick_questions, target) if quick_questions else []
+    cells = _quick_cells(quick_questions, target, solutions) if quick_questions else []
     if exercises:
-        advice = BOOK_ADVICE if target == "book" else NOTEBOOK_ADVICE
-        cells.append(new_markdown_cell(f"## Exercises\n\n{advice}"))
-        if target == "book":
-            cells += [new_code_cell(IMPORTS), new_markdown_cell(_raw(on_page.PROGRESS))]
+        cells += _opening_cells(target, solutions)
     numbered = isinstance(chapter, int)
     for place, exercise in enumerate(exercises, start=1):
         version = make_version(exercise)
         if target == "book":
-            cells += _book_cells(version, numbered)
+            cells += _book_cells(version, numbered, solutions)
         else:
             title = f"Exercise {chapter}.{place}" if numbered else "Exercise"
-            for cell in practice_cells(version, title, place):
+            for cell in practice_cells(version, title, place, solution=solutions):
                 make = new_code_cell if cell.cell_type == "code" else new_markdown_cell
                 cells.append(make(cell.source))
     for place, node in enumerate(cells):
@@ -66,13 +69,23 @@ def chapter_cells(
     return cells
 
 
-def _quick_cells(questions: list[Question], target: str) -> list[NotebookNode]:
-    if target == "book":
+def _quick_cells(questions: list[Question], target: str, solutions: bool) -> list[NotebookNode]:
+    if not solutions:
+        texts = list(map(quick.without_feedback, questions))
+    elif target == "book":
         forms = [quick.as_radio_buttons(q, f"quick-{place}") for place, q in enumerate(questions)]
         texts = [_raw("\n".join([quick.STYLE, *forms]))]
     else:
         texts = ["Click an option to see if it is right.", *map(quick.as_folded_options, questions)]
     return [new_markdown_cell(text) for text in ["## Quick questions", *texts]]
+
+
+def _opening_cells(target: str, solutions: bool) -> list[NotebookNode]:
+    if target == "notebook":
+        return [new_markdown_cell(f"## Exercises\n\n{NOTEBOOK_ADVICE}")]
+    advice = BOOK_ADVICE if solutions else UNSOLVED_ADVICE
+    progress = [new_markdown_cell(_raw(on_page.PROGRESS))] if solutions else []
+    return [new_markdown_cell(f"## Exercises\n\n{advice}"), new_code_cell(IMPORTS), *progress]
 
 
 def number_sets(version: Version) -> list[Version]:
@@ -90,14 +103,13 @@ def _is_shown_in_full(version: Version) -> bool:
     return "ig.exercise_data(" not in practice_data(version)
 
 
-def _book_cells(version: Version, numbered: bool) -> list[NotebookNode]:
-    exercise, sets = version.exercise, number_sets(version)
-    target = f"exercise-{exercise.id}"
-    options = f":label: {target}" + ("" if numbered else "\n:nonumber:")
+def _book_cells(version: Version, numbered: bool, solutions: bool) -> list[NotebookNode]:
+    exercise, sets = version.exercise, number_sets(version) if solutions else [version]
+    options = f":label: exercise-{exercise.id}" + ("" if numbered else "\n:nonumber:")
     opening = f"```{{exercise-start}} {exercise.title}\n{options}\n```\n\n{label(version)}"
     cells = [new_markdown_cell(opening)]
     for place, each in enumerate(sets):
-        cells += _in_set(each, place, _task_cells(each, place))
+        cells += _in_set(each, place, [*_task_cells(each, place), _asking(each, place, solutions)])
     if len(sets) > 1:
         cells.append(new_markdown_cell(_raw(on_page.new_numbers_button(exercise.id))))
     hints = [
@@ -105,22 +117,23 @@ def _book_cells(version: Version, numbered: bool) -> list[NotebookNode]:
         for place, each in enumerate(sets)
         for cell in _in_set(each, place, [new_markdown_cell(each.hint)])
     ]
-    between = [
-        "````{admonition} Hint\n:class: hint dropdown",
-        *hints,
-        "````",
-        "```{exercise-end}\n```",
-        f"```{{solution-start}} {target}\n:label: solution-{exercise.id}\n:class: dropdown\n```",
-    ]
-    cells.append(new_markdown_cell("\n\n".join(between)))
-    cells += _in_set(version, 0, _solution_cells(version))
+    ending = ["````{admonition} Hint\n:class: hint dropdown", *hints, "````", "```{exercise-end}\n```"]
+    cells.append(new_markdown_cell("\n\n".join(ending)))
+    return cells + _solution_fold(sets) if solutions else cells
+
+
+def _solution_fold(sets: list[Version]) -> list[NotebookNode]:
+    name = sets[0].exercise.id
+    opening = f"```{{solution-start}} exercise-{name}\n:label: solution-{name}\n:class: dropdown\n```"
+    cells = [new_markdown_cell(opening)]
+    cells += _in_set(sets[0], 0, _solution_cells(sets[0]))
     for place, each in enumerate(sets[1:], start=1):
         cells += _in_set(each, place, [new_markdown_cell(worked_solution(each))])
     return [*cells, new_markdown_cell("```{solution-end}\n```")]
 
 
 def _task_cells(version: Version, place: int) -> list[NotebookNode]:
-    """The story, its data and its questions. Only the first set's code is run."""
+    """The story and its data. Only the first set's code is run."""
     exercise, code = version.exercise, practice_data(version)
     cells = [new_markdown_cell(version.text)]
     if code:
@@ -132,8 +145,15 @@ def _task_cells(version: Version, place: int) -> list[NotebookNode]:
         cells.append(new_markdown_cell(_raw(downloads.links(version, place)), metadata=metadata))
     if exercise.start:
         cells.append(new_markdown_cell(f"```python\n{exercise.start}\n```"))
-    forms = [on_page.question_form(version, question, place) for question in exercise.questions]
-    return [*cells, new_markdown_cell(_raw("\n".join(forms)))]
+    return cells
+
+
+def _asking(version: Version, place: int, solutions: bool) -> NotebookNode:
+    """The questions: forms that hold their keys, or else a plain list."""
+    if not solutions:
+        return new_markdown_cell(list_questions(version))
+    forms = [on_page.question_form(version, asked, place) for asked in version.exercise.questions]
+    return new_markdown_cell(_raw("\n".join(forms)))
 
 
 def _solution_cells(version: Version) -> list[NotebookNode]:

@@ -35,7 +35,7 @@ def question_form(version: Version, question: Question, place: int) -> str:
 
 
 def answer_key(version: Version, question: Question) -> str:
-    """All of a form that gives its answer away. A form without this takes answers unmarked."""
+    """All of a form that gives its answer away."""
     key = version.keys[question.name]
     if question.kind == "written":
         return _rubric(question)

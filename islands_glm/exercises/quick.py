@@ -48,6 +48,13 @@ def as_folded_options(question: Question) -> str:
     return "\n".join(lines)
 
 
+def without_feedback(question: Question) -> str:
+    """For an edition with no keys, on the website and in Jupyter."""
+    options = "".join(f"<li>{inline_html(option.text)}</li>" for option in _shuffled(question))
+    ask = f"<p><b>{inline_html(question.ask)}</b></p>"
+    return f'<div class="ig-unmarked">{ask}<ol type="a">{options}</ol></div>'
+
+
 def _feedback(option: Option) -> str:
     verdict = "✓ Right." if option.condition == "True" else "✗ Not quite."
     return f"<strong>{verdict}</strong> {inline_html(option.why)}"

@@ -13,7 +13,8 @@ from islands_glm.exercises import catalogue
 from islands_glm.exercises.cells import handout_cells, practice_cells
 from islands_glm.exercises.versions import make_version
 from islands_glm.tools.book.kernel import run_code
-from islands_glm.tools.book.pages import list_pages, read_page
+from islands_glm.tools.book.contents import list_pages
+from islands_glm.tools.book.pages import read_page
 
 PAGES = [page for page in list_pages(paths.BOOK)[1:] if "{code-cell}" in page.read_text("utf-8")]
 each_page = pytest.mark.parametrize("source", PAGES, ids=lambda source: source.stem)

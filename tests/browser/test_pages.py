@@ -8,7 +8,7 @@ from chromium import gzipped_kilobytes, open_page
 from playwright.sync_api import expect
 
 from islands_glm import paths
-from islands_glm.tools.book.pages import list_pages
+from islands_glm.tools.book.contents import list_pages
 from islands_glm.tools.book.server import open_server
 
 PAGES = [

@@ -8,7 +8,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from islands_glm import paths
 from islands_glm.tools.book.execution import read_pages, run_pages
-from islands_glm.tools.book.pages import KERNELSPEC, code_of, list_pages
+from islands_glm.tools.book.contents import list_pages
+from islands_glm.tools.book.pages import KERNELSPEC, code_of
 from islands_glm.tools.book.store import work_folder
 
 FOLDER = Path(__file__).parents[1] / "references"

@@ -40,9 +40,7 @@ def _adjust_page(app: Sphinx, tree: nodes.document, name: str) -> None:
         maths["latex"] = escape(maths.astext())
 
 
-def _share_figure_assets(
-    app: Sphinx, name: str, _: str, context: dict[str, Any], tree: Any
-) -> None:
+def share_figure_assets(html: str) -> str:
     """Every live figure brings the renderer and its styles, but a page needs them only once."""
     seen = set()
 
@@ -51,12 +49,13 @@ def _share_figure_assets(
         seen.add(asset[0])
         return "" if repeated else asset[0]
 
-    context["body"] = FIGURE_ASSET.sub(first_only, context.get("body", ""))
+    return FIGURE_ASSET.sub(first_only, html)
 
 
-def _list_references(app: Sphinx, name: str, _: str, context: dict[str, Any], tree: Any) -> None:
-    """Docutils gives each work a deprecated role, which screen readers do not count in a list."""
-    context["body"] = context.get("body", "").replace('role="doc-biblioentry"', 'role="listitem"')
+def _adjust_body(app: Sphinx, name: str, _: str, context: dict[str, Any], tree: Any) -> None:
+    # Docutils gives each work a deprecated role, which screen readers do not count in a list.
+    body = context.get("body", "").replace('role="doc-biblioentry"', 'role="listitem"')
+    context["body"] = share_figure_assets(body)
 
 
 def _name_attributes(app: Sphinx, *details: Any) -> None:
@@ -82,8 +81,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     """Register the styles, scripts and nodes."""
     app.connect("config-inited", _add_assets, priority=900)
     app.connect("doctree-resolved", _adjust_page)
-    app.connect("html-page-context", _share_figure_assets)
-    app.connect("html-page-context", _list_references)
+    app.connect("html-page-context", _adjust_body)
     app.connect("autodoc-process-docstring", _name_attributes, priority=900)
     app.add_node(Fold, html=_as_tag("details", "admonition"))
     app.add_node(FoldTitle, html=_as_tag("summary", "admonition-title"))

@@ -25,6 +25,13 @@ def add_commands(subparsers: _SubParsersAction) -> None:
     notebooks.add_argument("folder", type=Path, metavar="DIR", help="files already there are kept")
     notebooks.set_defaults(run=_notebooks)
 
+    for command in (build, serve, notebooks):
+        command.add_argument(
+            "--without-solutions",
+            action="store_true",
+            help="leave out the solutions and keys of all exercises and quick questions",
+        )
+
     preview = subparsers.add_parser("preview", help="build one page quickly while you write it")
     preview.add_argument("page", type=Path, help="for example chapters/03-likelihood.md")
     preview.add_argument(
@@ -41,7 +48,7 @@ def _build(args: Namespace) -> None:
     needs_copy = out.resolve() != (work_folder(paths.BOOK) / "html").resolve()
     if needs_copy:
         check_destination(out)
-    site = build_site(paths.BOOK)
+    site = build_site(paths.BOOK, without_solutions=args.without_solutions)
     if needs_copy:
         copy_site(site, out)
     print(f"The book is ready: {out / 'index.html'}")
@@ -54,7 +61,7 @@ def _serve(args: Namespace) -> None:
 
     # Take the port first, so that a busy one is reported before a long build.
     with open_server(work_folder(paths.BOOK) / "html", args.port) as server:
-        build_site(paths.BOOK)
+        build_site(paths.BOOK, without_solutions=args.without_solutions)
         print(f"Read the book at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)
         server.serve_forever()
 
@@ -62,7 +69,7 @@ def _serve(args: Namespace) -> None:
 def _notebooks(args: Namespace) -> None:
     from islands_glm.tools.book.notebooks import write_notebooks
 
-    write_notebooks(paths.BOOK, args.folder)
+    write_notebooks(paths.BOOK, args.folder, solutions=not args.without_solutions)
 
 
 def _preview(args: Namespace) -> None:

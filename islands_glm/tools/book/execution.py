@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 from islands_glm import exercises
 from islands_glm.exercises.catalogue import chapter_of, read_source
+from islands_glm.tools.book.contents import fit_links
 from islands_glm.tools.book.kernel import PageError, run_code
 from islands_glm.tools.book.pages import code_of, fill_in, read_page
 from islands_glm.tools.book.store import Stored, digest
@@ -26,21 +27,27 @@ def execute(sources: list[Path], work: Path) -> dict[Path, NotebookNode]:
 
 def read_pages(sources: list[Path], work: Path) -> dict[Path, NotebookNode]:
     """Return each page with its exercises, not yet run."""
-    return {source: read_page(source, exercise_cells(source, work, "book")) for source in sources}
+    pages = {source: read_page(source, exercise_cells(source, work, "book")) for source in sources}
+    for source, page in pages.items():
+        for cell in page.cells:
+            if cell.cell_type == "markdown":
+                cell.source = fit_links(cell.source, source, sources)
+    return pages
 
 
 def exercise_cells(
-    source: Path, work: Path, target: Literal["book", "notebook"]
+    source: Path, work: Path, target: Literal["book", "notebook"], *, solutions: bool = True
 ) -> list[NotebookNode]:
     """Return a chapter's exercises. Setting them fits models, so they are stored too."""
     chapter = chapter_of(source)
     if chapter is None:
         return []
-    stored = Stored(work / "store" / source.stem / target, _digest_exercises(source))
+    edition = target if solutions else f"{target}-without-solutions"
+    stored = Stored(work / "store" / source.stem / edition, _digest_exercises(source))
     if not stored.exists():
         if target == "book":
             print(f"Setting the exercises of {source.name}", flush=True)
-        stored.write(exercises.chapter_cells(chapter, target))
+        stored.write(exercises.chapter_cells(chapter, target, solutions=solutions))
     return stored.read()
 
 

@@ -8,13 +8,15 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from sphinx.application import ENV_PICKLE_FILENAME, Sphinx
+from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
 
 from islands_glm import paths
-from islands_glm.tools.book.execution import execute
+from islands_glm.tools.book.contents import list_pages
+from islands_glm.tools.book.execution import execute, exercise_cells
 from islands_glm.tools.book.notebooks import reader_notebooks
-from islands_glm.tools.book.pages import list_pages
+from islands_glm.tools.book.pages import with_exercises
 from islands_glm.tools.book.repository import find_repository
 from islands_glm.tools.book.store import digest, digest_files
 
@@ -36,10 +38,15 @@ class Book:
     def start(self, app: Sphinx) -> None:
         """Run every page before Sphinx reads any, so that they can run side by side."""
         root, work = Path(app.srcdir), Path(app.outdir).parent
+        solutions = not app.config.without_solutions
         try:
             self.repository = find_repository(root)
             executed = execute(list_pages(root), work)
-            self.notebooks = reader_notebooks(executed, work, self.repository)
+            self.notebooks = reader_notebooks(executed, work, self.repository, solutions=solutions)
+            if not solutions:
+                for source, page in executed.items():
+                    unsolved = exercise_cells(source, work, "book", solutions=False)
+                    executed[source] = with_exercises(page, unsolved)
         except (ValueError, OSError) as error:
             raise PageFailed(str(error)) from None
         self.pages = {
@@ -81,6 +88,14 @@ class Book:
         context["repository"] = self.repository
 
 
+def _read_only_listed_pages(app: Sphinx, config: Config) -> None:
+    root = Path(app.srcdir)
+    try:
+        config.include_patterns = [page.relative_to(root).as_posix() for page in list_pages(root)]
+    except ValueError as error:
+        raise PageFailed(str(error)) from None
+
+
 def _for_website(page: NotebookNode) -> str:
     for cell in page.cells:
         if "needs-kernel" in cell.metadata.get("tags", []):
@@ -97,11 +112,10 @@ def _fail_on_warnings(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Connect the steps above to Sphinx's events."""
-    app.setup_extension("islands_glm.tools.book.appearance")
-    app.setup_extension("islands_glm.tools.book.citing")
-    app.setup_extension("islands_glm.tools.book.practice")
-    app.setup_extension("islands_glm.tools.book.rewriting")
-    app.setup_extension("islands_glm.tools.book.search")
+    for part in ("appearance", "citing", "numbering", "practice", "rewriting", "search", "slides"):
+        app.setup_extension(f"islands_glm.tools.book.{part}")
+    app.add_config_value("without_solutions", False, "env")
+    app.connect("config-inited", _read_only_listed_pages)
     book = Book()
     app.connect("builder-inited", book.start)
     app.connect("env-get-outdated", book.find_outdated)

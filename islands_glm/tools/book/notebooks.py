@@ -1,14 +1,14 @@
 """The chapters as .ipynb files that read cleanly in plain Jupyter."""
 
-from copy import deepcopy
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from islands_glm.tools.book.contents import list_pages
 from islands_glm.tools.book.execution import execute, exercise_cells
-from islands_glm.tools.book.pages import OWN_CELL, list_pages
+from islands_glm.tools.book.pages import with_exercises
 from islands_glm.tools.book.plain import plain_markdown
 from islands_glm.tools.book.repository import Repository, find_repository
 from islands_glm.tools.book.store import work_folder
@@ -24,7 +24,7 @@ if find_spec("islands_glm") is None:
 
 
 def reader_notebooks(
-    executed: dict[Path, NotebookNode], work: Path, repository: Repository | None
+    executed: dict[Path, NotebookNode], work: Path, repository: Repository | None, *, solutions: bool
 ) -> dict[str, NotebookNode]:
     """Return a notebook for each executed page, by file name, with exercises to be done.
 
@@ -37,9 +37,8 @@ def reader_notebooks(
     }
     notebooks = {}
     for name, source in names.items():
-        page = deepcopy(executed[source])
-        page.cells = [cell for cell in page.cells if cell.id.startswith(OWN_CELL)]
-        page.cells += exercise_cells(source, work, "notebook")
+        exercises = exercise_cells(source, work, "notebook", solutions=solutions)
+        page = with_exercises(executed[source], exercises)
         try:
             notebooks[f"{name}.ipynb"] = _for_readers(page, set(names), repository)
         except ValueError as error:
@@ -47,13 +46,14 @@ def reader_notebooks(
     return notebooks
 
 
-def write_notebooks(book: Path, folder: Path) -> None:
+def write_notebooks(book: Path, folder: Path, *, solutions: bool) -> None:
     """Write the notebooks into `folder`, leaving every file already there as it is."""
     folder.mkdir(parents=True, exist_ok=True)
     written, kept = 0, []
     work, repository = work_folder(book), find_repository(book)
     executed = execute(list_pages(book), work)
-    for name, notebook in reader_notebooks(executed, work, repository).items():
+    notebooks = reader_notebooks(executed, work, repository, solutions=solutions)
+    for name, notebook in notebooks.items():
         text = nbformat.writes(notebook).encode()
         try:
             with (folder / name).open("xb") as file:

@@ -3,7 +3,6 @@
 from copy import deepcopy
 from pathlib import Path
 
-import yaml
 from jupytext.myst import MystMetadataParsingError, myst_to_notebook
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
@@ -15,13 +14,6 @@ TAGS_FOR_RUNNING = {"raises-exception", "needs-kernel"}
 KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def list_pages(book: Path) -> list[Path]:
-    """Return the source files that the book's `_toc.yml` names, in reading order."""
-    toc = yaml.safe_load((book / "_toc.yml").read_text("utf-8"))
-    names = [entry["file"] for part in toc.get("parts", []) for entry in part["chapters"]]
-    return [(book / name).with_suffix(".md") for name in [toc["root"], *names]]
-
-
 def read_page(path: Path, appended: list[NotebookNode]) -> NotebookNode:
     """Read a MyST page as a notebook, with further cells, its exercises, at the end."""
     text = path.read_text("utf-8-sig")
@@ -31,10 +23,19 @@ def read_page(path: Path, appended: list[NotebookNode]) -> NotebookNode:
         raise ValueError(f"{path.name}: {error}") from error
     for position, cell in enumerate(page.cells):
         cell.id = f"{OWN_CELL}{position}"  # not random, so an unchanged page gives the same bytes
-    page.cells += appended
-    page.metadata.source_map += [text.count("\n")] * len(appended)
+    page.metadata.source_map.append(text.count("\n"))
     page.metadata.kernelspec = KERNELSPEC
     page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    return with_exercises(page, appended)
+
+
+def with_exercises(page: NotebookNode, exercises: list[NotebookNode]) -> NotebookNode:
+    """Return a copy of the page that ends with these cells, in place of any that it had."""
+    page = deepcopy(page)
+    own = [cell for cell in page.cells if cell.id.startswith(OWN_CELL)]
+    *lines, last = page.metadata.source_map[: len(own) + 1]
+    page.cells = own + exercises
+    page.metadata.source_map = lines + [last] * max(1, len(exercises))
     return page
 
 

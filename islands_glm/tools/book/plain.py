@@ -15,7 +15,9 @@ DIRECTIVE = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 ROLE = re.compile(r"(?<!`)\{(?P<name>[\w:-]+)\}`(?P<text>[^`]+?)(?:\s*<[^<>`]+>)?`")
-LINK = re.compile(r"\[(?P<text>[^\[\]]*)\]\((?!\w+:)(?:(?P<page>[\w./-]+)\.md|(?=#))(#[^)]*)?\)")
+LINK = re.compile(
+    r"\[(?P<text>[^\[\]]*)\]\((?!\w+:)(?:(?P<page>[\w./-]+)\.md|(?=#))(?P<anchor>#[^)]*)?\)"
+)
 LABEL = re.compile(r"^\([\w-]+\)=\n", re.MULTILINE)
 
 # Jupyter's own "alert" boxes are faint in its dark theme. A see-through tint suits any theme.

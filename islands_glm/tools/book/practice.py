@@ -10,8 +10,8 @@ from sphinx.application import Sphinx
 
 from islands_glm import paths
 from islands_glm.exercises.downloads import FOLDER
+from islands_glm.tools.book.contents import list_pages, number_of, title_of
 from islands_glm.tools.book.execution import exercise_cells
-from islands_glm.tools.book.pages import list_pages
 
 # A page that holds this comment lists every download in its place.
 MARKER = "<!-- downloads -->"
@@ -35,8 +35,7 @@ class Downloads:
         self.pages = []
         book = Path(app.srcdir)
         for source in list_pages(book):
-            text = source.read_text("utf-8-sig")
-            if MARKER in text:
+            if MARKER in source.read_text("utf-8-sig"):
                 self.pages.append(source.relative_to(book).with_suffix("").as_posix())
             cells = exercise_cells(source, Path(app.outdir).parent, "book")
             offers = [cell.metadata.downloads for cell in cells if "downloads" in cell.metadata]
@@ -44,8 +43,7 @@ class Downloads:
                 for name, table in offer.files.items():
                     (folder / "exercises" / name).write_text(table, "utf-8", newline="")
             if offers:
-                title = re.findall(r"(?m)^# (.+)", text)[0]
-                self.listing += _exercise_data(source.stem, title, offers)
+                self.listing += _exercise_data(source, offers)
 
     def find_outdated(self, app: Sphinx, env: Any, *_: set[str]) -> list[str]:
         """Name the pages that show the list, if it has changed."""
@@ -87,15 +85,14 @@ def _real_data(notes: str) -> str:
     )
 
 
-def _exercise_data(page: str, title: str, offers: list[Any]) -> str:
+def _exercise_data(page: Path, offers: list[Any]) -> str:
     """A fold that lists a chapter's exercises, each with the files for its first set of numbers."""
     items: dict[str, str] = {}
     for offer in offers:
         files = ", ".join(_link(f"exercises/{name}", name) for name in offer.files)
-        exercise = f'<a href="{page}.html#exercise-{offer.exercise}">{escape(offer.title)}</a>'
+        exercise = f'<a href="{page.stem}.html#exercise-{offer.exercise}">{escape(offer.title)}</a>'
         items.setdefault(offer.exercise, f"<li>{exercise}: {files}</li>")
-    number = re.match(r"0*(\d+)-", page)
-    heading = escape(f"{number[1]} {title}" if number else title)
+    heading = escape(f"{number_of(page) or ''} {title_of(page)}".strip())
     return (
         f'<details class="admonition"><summary class="admonition-title">{heading}</summary>'
         f'<ul class="ig-files">{"".join(items.values())}</ul></details>'

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from islands_glm.exercises.citations import plain_citations
 from islands_glm.tools.book.execution import execute
 from islands_glm.tools.book.kernel import TERMINAL_COLOUR
 from islands_glm.tools.book.site import build_site
@@ -16,8 +15,7 @@ def preview_page(book: Path, page: Path, out: Path) -> None:
     work = out.resolve() / "preview"
     source = work / "source" / "chapters" / page.name
     source.parent.mkdir(parents=True, exist_ok=True)
-    # Alone, the page has no list of references for its citations to link to.
-    source.write_text(plain_citations(page.read_text("utf-8-sig")), "utf-8")
+    shutil.copy(page, source)
     for name in ("_config.yml", "references.bib"):
         shutil.copy(book / name, work / "source")
     (work / "source" / "_toc.yml").write_text(f"format: jb-book\nroot: chapters/{page.stem}\n")
@@ -26,13 +24,10 @@ def preview_page(book: Path, page: Path, out: Path) -> None:
     cells = execute([source], work)[source].cells
     text.write_text("\n\n".join(map(_as_text, cells)), "utf-8")
     print(f"Text: {text}")
-    site = build_site(
-        work / "source",
-        work,
-        include_patterns=[f"chapters/{page.name}"],
-        suppress_warnings=["myst.xref_missing", "ref.term"],
-    )
+    site = build_site(work / "source", work, suppress_warnings=["myst.xref_missing"])
     print(f"Page: {site / 'chapters' / page.stem}.html")
+    for deck in site.glob(f"slides/{page.stem}.html"):
+        print(f"Slides: {deck}")
 
 
 def _as_text(cell: NotebookNode) -> str:

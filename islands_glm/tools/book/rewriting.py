@@ -11,6 +11,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from islands_glm.tools.book.repository import find_repository
+from islands_glm.tools.book.slides import teaching_notes
 from islands_glm.tools.book.store import digest, digest_files
 
 RECORD = "outline.txt"
@@ -36,6 +37,8 @@ def _digest_outline(app: Sphinx, env: Any) -> str:
         headings,
         sorted(env.images),
         str(find_repository(book)),
+        app.config.without_solutions,
+        teaching_notes(book),
         digest_files(settings),
     )
 
@@ -46,7 +49,7 @@ def _choose_pages(app: Sphinx, env: Any) -> list[str]:
     record.unlink(missing_ok=True)  # an interrupted build leaves none, so the next writes all
     if unchanged:
         return []
-    for folder in ("chapters", "_images"):
+    for folder in ("chapters", "slides", "_images"):
         shutil.rmtree(Path(app.outdir) / folder, ignore_errors=True)
     return sorted(env.found_docs)
 

@@ -1,0 +1,176 @@
+"""Choose a chapter's slides from its finished page, so that nothing is written twice.
+
+docs/chapters.md says which parts of a page become slides. The prose around them becomes the notes.
+"""
+
+import re
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, field
+
+from bs4 import BeautifulSoup, Comment, NavigableString, Tag
+
+# The comments, as in <!-- slide -->, that put the next block on a slide.
+MARKER, WITH_CODE = "slide", "slide with code"
+LEFT_OUT = "#exercises, .headerlink, details, .section-number"
+SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
+SHORTEST_LEAD = 40  # characters; "In general," alone would not introduce a formula
+POINTS_A_SLIDE = 4
+
+
+@dataclass
+class Slide:
+    """`kind` is title, text, vote, figure, plot or formula. `section` is its section's id."""
+
+    kind: str
+    title: str
+    parts: list[Tag]
+    section: str = ""
+    notes: list[Tag] = field(default_factory=list)
+
+
+def slides_of(body: str) -> list[Slide]:
+    """Return the slides for the HTML of one chapter."""
+    page = BeautifulSoup(body, "html.parser")
+    for part in page.select(LEFT_OUT):
+        part.extract()
+    for link in page.select("a"):  # a click should never leave the lecture
+        link.unwrap()
+    for picture in page.select("img[width]"):
+        del picture["width"], picture["height"], picture["style"]
+    quizzes = [_quiz(question) for question in page.select(".ig-quick, .ig-unmarked")]
+    lesson, summary = [], []
+    for section in page.select("section"):
+        if section["id"] == "summary":
+            summary = _summary(section)
+        else:
+            lesson += _section_slides(section)
+    guesses = [slide for slide in lesson if slide.kind == "vote"]
+    again = [Slide("vote", "Vote again", guess.parts) for guess in guesses[:1]]
+    return lesson + again + quizzes + summary
+
+
+def _section_slides(section: Tag) -> list[Slide]:
+    heading, *blocks = [tag for tag in _children(section) if tag.name != "section"]
+    title = "The question" if heading.name == "h1" else heading.decode_contents()
+    slides: list[Slide] = []
+    earlier_prose: list[Tag] = []
+    for block in blocks:
+        slide = _slide_for(block, title)
+        if slide is None or (_is_optional(section) and slide.kind != "figure"):
+            if not block.has_attr("class") or block.css.match(".try, .simple"):
+                (slides[-1].notes if slides else earlier_prose).append(block)
+        elif slides and _continues(slides[-1], slide, block):
+            slides[-1].parts += slide.parts
+            if slide.kind == "vote":
+                slides[-1].kind, slides[-1].title = slide.kind, slide.title
+        else:
+            slide.section = str(section["id"])
+            slide.notes += [] if slides else earlier_prose
+            slides.append(slide)
+    return slides
+
+
+def _slide_for(block: Tag, title: str) -> Slide | None:
+    if figure := block.select_one(".ig-live"):
+        return Slide("figure", title, [figure])
+    if block.css.match(".objectives"):
+        return Slide("title", block.find_all_previous("h1")[0].decode_contents(), [block])
+    if block.css.match(".guess, .result"):
+        name, *parts = _children(block)
+        return Slide("vote" if block.css.match(".guess") else "text", name.decode_contents(), parts)
+    if block.css.match("div.math"):
+        return Slide("formula", title, [*_lead_in(block), block, *_symbols(block)])
+    if picture := block.select_one(".cell_output img"):
+        return Slide("plot", title, [picture])
+    if _marker(block) == MARKER:
+        for code in block.select(".cell_input"):
+            code.extract()
+    return Slide("text", title, [block]) if _marker(block) else None
+
+
+def _continues(last: Slide, slide: Slide, block: Tag) -> bool:
+    """Whether a block joins the slide of the block just above it."""
+    above = block.find_previous_sibling()
+    if above is not last.parts[-1]:
+        return False
+    if slide.kind == "vote":  # a table that the class needs for its guess
+        return above.css.match(".cell")
+    return slide.kind == last.kind == "formula" or bool(_marker(block) and _marker(above))
+
+
+def _marker(block: Tag) -> str:
+    before = next((node for node in block.previous_siblings if str(node).strip()), None)
+    words = before.strip() if isinstance(before, Comment) else ""
+    return words if words in (MARKER, WITH_CODE) else ""
+
+
+def _is_optional(section: Tag) -> bool:
+    around = [section, *section.find_parents("section")]
+    return any(_children(part)[0].text.endswith("(optional)") for part in around)
+
+
+def _lead_in(formula: Tag) -> list[Tag]:
+    """The end of the paragraph that runs into a formula."""
+    sentences = list(_sentences(formula.find_previous_sibling()))
+    is_enough = sentences and len(sentences[-1].text) >= SHORTEST_LEAD
+    return sentences[-1:] if is_enough else sentences[-2:]
+
+
+def _symbols(formula: Tag) -> list[Tag]:
+    """The sentence after a formula, if it names the symbols."""
+    first = list(_sentences(formula.find_next_sibling()))[:1]
+    return [sentence for sentence in first if sentence.text.startswith(("Here ", "where "))]
+
+
+def _sentences(paragraph: Tag | None) -> Iterator[Tag]:
+    """Each sentence as a paragraph of its own. Maths and bold words are never split."""
+    if paragraph is None or paragraph.name != "p":
+        return
+    sentence = Tag(name="p")
+    for node in paragraph.children:
+        if isinstance(node, NavigableString):
+            *endings, rest = SENTENCE_BREAK.split(node)
+            for ending in endings:
+                sentence.append(ending)
+                yield sentence
+                sentence = Tag(name="p")
+            sentence.append(rest)
+        else:
+            sentence.append(copy(node))
+    yield sentence
+
+
+def _quiz(question: Tag) -> Slide:
+    """A quick question with lettered options. The next key press shows which is right, and why."""
+    if question.name != "fieldset":  # an edition without solutions has no more than this
+        return Slide("vote", "Quick question", [question])
+    options, notes = Tag(name="ol", attrs={"type": "a"}), Tag(name="ol", attrs={"type": "a"})
+    for label, why in zip(question.select("label"), question.select("div > p"), strict=True):
+        option, note = label.select("span")[0], copy(why)
+        option.name = note.name = "li"
+        if why.css.match(".ig-right"):
+            why["class"] = "fragment answer"
+            option.append(why)
+        options.append(option)
+        notes.append(note)
+    ask = question.select("legend")[0].extract()
+    ask.name = "p"
+    return Slide("vote", "Quick question", [ask, options], notes=[notes])
+
+
+def _summary(section: Tag) -> list[Slide]:
+    points = section.select(":scope > ul > li")
+    count = -(-len(points) // POINTS_A_SLIDE)
+    slides = []
+    for place in range(count):
+        share = Tag(name="ul")
+        share.extend(points[place * len(points) // count : (place + 1) * len(points) // count])
+        slides.append(Slide("text", "Summary", [share]))
+    for slide in slides[-1:]:
+        slide.notes = list(section.select(":scope > p"))
+    return slides
+
+
+def _children(tag: Tag) -> list[Tag]:
+    return [child for child in tag.children if isinstance(child, Tag)]
