@@ -93,7 +93,9 @@ def walk_to_peak(objective: Objective, coefficients: np.ndarray, steps: ByPart) 
         coefficients = coefficients + unscale @ (end.position[0] + last_step)
 
         curvatures, axes = principal_axes(end.hessian[0])
-        if np.all(abs(last_step) < SHORT_STEP) and np.all(curvatures > CLEAR_CURVATURE):
+        # Judge by the whole step: once cut to a reach, its parts can cancel.
+        whole_step = axes @ (end.gradient[0] @ axes / np.maximum(curvatures, CLEAR_CURVATURE))
+        if np.all(abs(whole_step) < SHORT_STEP) and np.all(curvatures > CLEAR_CURVATURE):
             # As in chapter 3, a standard error is 1 / sqrt(curvature). That holds along each axis
             # of the valley, and `root` says how much each axis's error moves each coefficient.
             errors = axes / np.sqrt(curvatures)

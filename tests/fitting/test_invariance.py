@@ -40,6 +40,15 @@ def test_huge_counts_beside_an_empty_group(survey, family, size):
     assert abs(fit.params["x"] - 0.3) < 4 * fit.bse["x"] < (0.1 if model.extra else size**-0.5)
 
 
+@pytest.mark.parametrize("size", [1e11, 1e12, 1e13])
+def test_an_empty_group_is_found_whatever_the_rounding(size):
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        data = pd.DataFrame({"x": rng.normal(size=300), "g": rng.choice(list("abc"), 300)})
+        data["y"] = (data.g != "c") * rng.poisson(size * np.exp(0.3 * data.x))
+        assert ig.fit("y ~ x + g", data).boundary == ["g[T.c]"], seed
+
+
 def test_tiny_alpha_is_estimated_not_rounded_to_zero():
     rng = np.random.default_rng(0)
     y = rng.poisson(1e11 * rng.gamma(1e10, 1e-10, 2000))
