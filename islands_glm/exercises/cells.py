@@ -89,7 +89,9 @@ def worked_solution(version: Version) -> str:
 
 def statement(version: Version, *, points: bool = False) -> str:
     """The Markdown that sets the exercise: its label, its story and its questions."""
-    return "\n\n".join(filter(None, [label(version), version.text, list_questions(version, points)]))
+    return "\n\n".join(
+        filter(None, [label(version), version.text, list_questions(version, points)])
+    )
 
 
 def _heading(version: Version, number: int) -> str:

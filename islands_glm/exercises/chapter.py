@@ -7,7 +7,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from . import downloads, on_page, quick
 from .catalogue import Chapter, read_sheet, source_files
-from .cells import closing_words, label, list_questions, practice_cells, practice_data, worked_solution
+from .cells import (
+    closing_words,
+    label,
+    list_questions,
+    practice_cells,
+    practice_data,
+    worked_solution,
+)
 from .source import Question
 from .versions import IMPORTS, Version, make_version
 
@@ -117,14 +124,21 @@ def _book_cells(version: Version, numbered: bool, solutions: bool) -> list[Noteb
         for place, each in enumerate(sets)
         for cell in _in_set(each, place, [new_markdown_cell(each.hint)])
     ]
-    ending = ["````{admonition} Hint\n:class: hint dropdown", *hints, "````", "```{exercise-end}\n```"]
+    ending = [
+        "````{admonition} Hint\n:class: hint dropdown",
+        *hints,
+        "````",
+        "```{exercise-end}\n```",
+    ]
     cells.append(new_markdown_cell("\n\n".join(ending)))
     return cells + _solution_fold(sets) if solutions else cells
 
 
 def _solution_fold(sets: list[Version]) -> list[NotebookNode]:
     name = sets[0].exercise.id
-    opening = f"```{{solution-start}} exercise-{name}\n:label: solution-{name}\n:class: dropdown\n```"
+    opening = (
+        f"```{{solution-start}} exercise-{name}\n:label: solution-{name}\n:class: dropdown\n```"
+    )
     cells = [new_markdown_cell(opening)]
     cells += _in_set(sets[0], 0, _solution_cells(sets[0]))
     for place, each in enumerate(sets[1:], start=1):

@@ -12,8 +12,8 @@ from islands_glm import paths
 from islands_glm.exercises import catalogue
 from islands_glm.exercises.cells import handout_cells, practice_cells
 from islands_glm.exercises.versions import make_version
-from islands_glm.tools.book.kernel import run_code
 from islands_glm.tools.book.contents import list_pages
+from islands_glm.tools.book.kernel import run_code
 from islands_glm.tools.book.pages import read_page
 
 PAGES = [page for page in list_pages(paths.BOOK)[1:] if "{code-cell}" in page.read_text("utf-8")]

@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup
 
 from islands_glm import paths
 from islands_glm.exercises.catalogue import chapter_of
-from islands_glm.tools.book.execution import read_pages
 from islands_glm.tools.book.contents import list_pages
+from islands_glm.tools.book.execution import read_pages
 from islands_glm.tools.book.pages import code_of
 from islands_glm.tools.book.store import work_folder
 

@@ -7,8 +7,8 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 from islands_glm import paths
-from islands_glm.tools.book.execution import read_pages, run_pages
 from islands_glm.tools.book.contents import list_pages
+from islands_glm.tools.book.execution import read_pages, run_pages
 from islands_glm.tools.book.pages import KERNELSPEC, code_of
 from islands_glm.tools.book.store import work_folder
 

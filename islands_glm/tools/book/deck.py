@@ -7,20 +7,23 @@ import re
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
+from math import ceil
 
 from bs4 import BeautifulSoup, Comment, NavigableString, Tag
 
 # The comments, as in <!-- slide -->, that put the next block on a slide.
 MARKER, WITH_CODE = "slide", "slide with code"
 LEFT_OUT = "#exercises, .headerlink, details, .section-number"
+PROSE = "p, ul, ol, .try"
 SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
-SHORTEST_LEAD = 40  # characters; "In general," alone would not introduce a formula
+SHORTEST_LEAD = 30  # characters; "In general," alone would not introduce a formula
 POINTS_A_SLIDE = 4
+LINES_A_SLIDE, LETTERS_A_LINE = 11, 62
 
 
 @dataclass
 class Slide:
-    """`kind` is title, text, vote, figure, plot or formula. `section` is its section's id."""
+    """`kind` is title, text, result, vote, figure, plot or formula. `section` is an id."""
 
     kind: str
     title: str
@@ -58,9 +61,9 @@ def _section_slides(section: Tag) -> list[Slide]:
     for block in blocks:
         slide = _slide_for(block, title)
         if slide is None or (_is_optional(section) and slide.kind != "figure"):
-            if not block.has_attr("class") or block.css.match(".try, .simple"):
+            if block.css.match(PROSE):
                 (slides[-1].notes if slides else earlier_prose).append(block)
-        elif slides and _continues(slides[-1], slide, block):
+        elif slides and _can_share(slides[-1], slide):
             slides[-1].parts += slide.parts
             if slide.kind == "vote":
                 slides[-1].kind, slides[-1].title = slide.kind, slide.title
@@ -78,25 +81,35 @@ def _slide_for(block: Tag, title: str) -> Slide | None:
         return Slide("title", block.find_all_previous("h1")[0].decode_contents(), [block])
     if block.css.match(".guess, .result"):
         name, *parts = _children(block)
-        return Slide("vote" if block.css.match(".guess") else "text", name.decode_contents(), parts)
+        return Slide(
+            "vote" if block.css.match(".guess") else "result", name.decode_contents(), parts
+        )
     if block.css.match("div.math"):
         return Slide("formula", title, [*_lead_in(block), block, *_symbols(block)])
-    if picture := block.select_one(".cell_output img"):
-        return Slide("plot", title, [picture])
+    if pictures := block.select(".cell_output img"):
+        return Slide("plot", title, list(pictures))
     if _marker(block) == MARKER:
         for code in block.select(".cell_input"):
             code.extract()
     return Slide("text", title, [block]) if _marker(block) else None
 
 
-def _continues(last: Slide, slide: Slide, block: Tag) -> bool:
-    """Whether a block joins the slide of the block just above it."""
-    above = block.find_previous_sibling()
-    if above is not last.parts[-1]:
-        return False
-    if slide.kind == "vote":  # a table that the class needs for its guess
-        return above.css.match(".cell")
-    return slide.kind == last.kind == "formula" or bool(_marker(block) and _marker(above))
+def _can_share(first: Slide, second: Slide) -> bool:
+    """Marked blocks share a slide while they fit. So do a vote and the output just above it."""
+    adjacent = first.parts[-1].find_next_sibling() in (second.parts[0], second.parts[0].parent)
+    if second.kind == "vote":
+        return adjacent and first.parts[-1].css.match(".cell")
+    if first.kind == second.kind == "formula":
+        return adjacent
+    lines = sum(map(_lines, first.parts + second.parts))
+    return first.kind == second.kind == "text" and lines <= LINES_A_SLIDE
+
+
+def _lines(block: Tag) -> int:
+    """Roughly how many lines of a slide a block takes."""
+    code = sum(pre.text.count("\n") for pre in block.select("pre"))
+    rows = block.select("tr") or block.select("p") or ([] if code else [block])
+    return code + sum(ceil(len(row.text) / LETTERS_A_LINE) for row in rows)
 
 
 def _marker(block: Tag) -> str:
@@ -113,8 +126,10 @@ def _is_optional(section: Tag) -> bool:
 def _lead_in(formula: Tag) -> list[Tag]:
     """The end of the paragraph that runs into a formula."""
     sentences = list(_sentences(formula.find_previous_sibling()))
-    is_enough = sentences and len(sentences[-1].text) >= SHORTEST_LEAD
-    return sentences[-1:] if is_enough else sentences[-2:]
+    if len(sentences) > 1 and len(sentences[-1].text) < SHORTEST_LEAD:
+        ending = sentences.pop()
+        sentences[-1].extend([" ", *ending.contents])
+    return sentences[-1:]
 
 
 def _symbols(formula: Tag) -> list[Tag]:
@@ -149,19 +164,20 @@ def _quiz(question: Tag) -> Slide:
     for label, why in zip(question.select("label"), question.select("div > p"), strict=True):
         option, note = label.select("span")[0], copy(why)
         option.name = note.name = "li"
-        if why.css.match(".ig-right"):
-            why["class"] = "fragment answer"
-            option.append(why)
         options.append(option)
         notes.append(note)
+        if why.css.match(".ig-right"):
+            option.attrs = {"class": "fragment custom right", "data-fragment-index": "0"}
+            answer = why
+    answer.attrs = {"class": "fragment answer", "data-fragment-index": "0"}
     ask = question.select("legend")[0].extract()
     ask.name = "p"
-    return Slide("vote", "Quick question", [ask, options], notes=[notes])
+    return Slide("vote", "Quick question", [ask, options, answer], notes=[notes])
 
 
 def _summary(section: Tag) -> list[Slide]:
     points = section.select(":scope > ul > li")
-    count = -(-len(points) // POINTS_A_SLIDE)
+    count = ceil(len(points) / POINTS_A_SLIDE)
     slides = []
     for place in range(count):
         share = Tag(name="ul")

@@ -24,7 +24,11 @@ if find_spec("islands_glm") is None:
 
 
 def reader_notebooks(
-    executed: dict[Path, NotebookNode], work: Path, repository: Repository | None, *, solutions: bool
+    executed: dict[Path, NotebookNode],
+    work: Path,
+    repository: Repository | None,
+    *,
+    solutions: bool,
 ) -> dict[str, NotebookNode]:
     """Return a notebook for each executed page, by file name, with exercises to be done.
 

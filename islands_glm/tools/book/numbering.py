@@ -22,5 +22,5 @@ def _assign_numbers(_: Any, env: Any) -> list[str]:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Replace the method that counts pages, as Jupyter Book does: Sphinx has no event for it."""
-    TocTreeCollectorWithStyles.assign_section_numbers = _assign_numbers
+    TocTreeCollectorWithStyles.assign_section_numbers = _assign_numbers  # type: ignore[method-assign]
     return {"parallel_read_safe": True, "parallel_write_safe": True}

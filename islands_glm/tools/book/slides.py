@@ -15,7 +15,7 @@ GUIDE = "chapters/instructors.md"
 ROW = re.compile(r"(?m)^\| \[.+?\]\(([\w-]+)\.md#([\w-]+)\) \| (.+?) \| (.+?) \|$")
 CLASS_SECONDS = 50 * 60
 # How the speaker's view shares out the class: a figure gets five times as long as a plain slide.
-SHARES = {"title": 1, "text": 1, "formula": 2, "plot": 2, "vote": 2, "figure": 5}
+SHARES = {"title": 1, "text": 1, "result": 2, "formula": 2, "plot": 2, "vote": 2, "figure": 5}
 
 
 class Prompt(NamedTuple):
