@@ -25,7 +25,7 @@ def parsed(file):
 
 
 def pages_of(site):
-    return [*site.glob("*.html"), *site.glob("chapters/*.html")]
+    return [*site.glob("*.html"), *site.glob("chapters/*.html"), *site.glob("slides/*.html")]
 
 
 def test_every_page_is_in_the_contents():

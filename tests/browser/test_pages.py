@@ -77,6 +77,16 @@ def test_a_page_is_accessible(new_page, site, name, scheme, screen):
     assert serious_violations(page) == []
 
 
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_slides_are_accessible(new_page, site, scheme):
+    page = new_page(viewport=DESKTOP, color_scheme=scheme)
+    open_page(page, site / CHAPTER.replace("chapters", "slides"))
+    for _ in range(7):
+        assert serious_violations(page) == []
+        page.keyboard.press("ArrowRight")
+
+
 def tab_to(page, target):
     for _ in range(300):
         page.keyboard.press("Tab")

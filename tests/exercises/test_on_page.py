@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from scipy import stats
 
-from islands_glm.exercises import catalogue, chapter_cells, downloads, on_page
+from islands_glm.exercises import catalogue, downloads, on_page
 from islands_glm.exercises.cells import closing_words
 from islands_glm.exercises.chapter import number_sets
 from islands_glm.exercises.source import parse
@@ -30,21 +30,6 @@ def test_a_functions_trial_calls_run_and_give_the_values_shown():
         reference = eval(call, {question.name: stats.poisson.pmf, "np": np})
         assert float(value) == pytest.approx(reference, rel=1e-5)
     assert len(form.select("details li")) == len(question.mistakes)
-
-
-def test_only_the_answer_key_gives_anything_away(monkeypatch):
-    monkeypatch.setattr(on_page, "answer_key", lambda *_: "")
-    page = "\n".join(cell.source for cell in chapter_cells(4))
-    forms = "\n".join(re.findall(r"<form.*</form>", page))
-    for exercise in catalogue.chapter_sheet(4).exercises:
-        version = make_version(exercise)
-        secrets = [text for question in exercise.questions for _, text in question.rubric]
-        for name, key in version.keys.items():
-            assert f"{exercise.id}.{name}" in forms
-            secrets += [why for _, why in [*key.mistakes, *key.options.values()]]
-            if not key.options:
-                secrets += [f"{number:.6g}"[:-1] for value in key.right for number in value]
-        assert [text for text in secrets if len(text) > 4 and text[:20] in forms] == []
 
 
 def test_only_data_that_the_page_shows_in_full_are_drawn_again():

@@ -65,13 +65,13 @@ def _section_slides(section: Tag) -> list[Slide]:
                 (slides[-1].notes if slides else earlier_prose).append(block)
         elif slides and _can_share(slides[-1], slide):
             slides[-1].parts += slide.parts
-            if slide.kind == "vote":
-                slides[-1].kind, slides[-1].title = slide.kind, slide.title
         else:
+            if slide.kind == "vote" and slides and _ends_with_output_above(slides[-1], block):
+                slide.parts.insert(0, slides[-1].parts.pop())
             slide.section = str(section["id"])
             slide.notes += [] if slides else earlier_prose
             slides.append(slide)
-    return slides
+    return [slide for slide in slides if slide.parts]
 
 
 def _slide_for(block: Tag, title: str) -> Slide | None:
@@ -94,13 +94,14 @@ def _slide_for(block: Tag, title: str) -> Slide | None:
     return Slide("text", title, [block]) if _marker(block) else None
 
 
+def _ends_with_output_above(slide: Slide, block: Tag) -> bool:
+    return slide.parts[-1].css.match(".cell") and slide.parts[-1].find_next_sibling() is block
+
+
 def _can_share(first: Slide, second: Slide) -> bool:
-    """Marked blocks share a slide while they fit. So do a vote and the output just above it."""
-    adjacent = first.parts[-1].find_next_sibling() in (second.parts[0], second.parts[0].parent)
-    if second.kind == "vote":
-        return adjacent and first.parts[-1].css.match(".cell")
+    """Marked blocks share a slide while they fit, and so do formulas with nothing between them."""
     if first.kind == second.kind == "formula":
-        return adjacent
+        return first.parts[-1].find_next_sibling() is second.parts[0]
     lines = sum(map(_lines, first.parts + second.parts))
     return first.kind == second.kind == "text" and lines <= LINES_A_SLIDE
 
