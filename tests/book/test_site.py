@@ -71,7 +71,7 @@ def test_pictures_have_alt_text_of_their_own(site):
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_a_chapter_has_its_number_and_a_clean_notebook(site, name):
     page = parsed(site / "chapters" / f"{name}.html")
-    numbers = [int(number.text) for number in page.select("h1 .section-number")]
+    numbers = [int(number.text) for number in page.select("article .section-number")]
     assert numbers == ([] if name.startswith("primer") else [int(name[:2])])
     for code in page.select("article pre"):  # an f-string may hold {term}
         code.decompose()

@@ -15,9 +15,11 @@ def _assign_numbers(_: Any, env: Any) -> list[str]:
     before, env.toc_secnumbers = env.toc_secnumbers, {}
     for name, toc in env.tocs.items():
         if number := number_of(Path(name)):
-            env.toc_secnumbers[name] = {"": (number,)}
-            env.titles[name]["secnumber"] = toc.next_node(nodes.reference)["secnumber"] = [number]
-    return [name for name in env.toc_secnumbers if name not in before]
+            title, *headings = toc.findall(nodes.reference)
+            unnumbered = dict.fromkeys(heading["anchorname"] for heading in headings)
+            env.toc_secnumbers[name] = {"": (number,), **unnumbered}
+            env.titles[name]["secnumber"] = title["secnumber"] = [number]
+    return [name for name, numbers in env.toc_secnumbers.items() if numbers != before.get(name)]
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
