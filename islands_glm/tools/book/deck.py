@@ -39,8 +39,8 @@ def slides_of(body: str) -> list[Slide]:
         part.extract()
     for link in page.select("a"):  # a click should never leave the lecture
         link.unwrap()
-    for picture in page.select("img[width]"):
-        del picture["width"], picture["height"], picture["style"]
+    for picture in page.select("img"):  # it grows to fill its slide
+        del picture["style"]
     quizzes = [_quiz(question) for question in page.select(".ig-quick, .ig-unmarked")]
     lesson, summary = [], []
     for section in page.select("section"):

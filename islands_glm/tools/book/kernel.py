@@ -61,7 +61,8 @@ def run_code(code: list[NotebookNode], name: str) -> list[NotebookNode]:
         iopub_timeout=60,
         raise_on_iopub_timeout=True,  # or a busy machine would silently lose outputs
         coalesce_streams=True,
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        # Plots at twice the resolution stay sharp on a phone and on a slide.
+        extra_arguments=["--IPKernelApp.log_level=ERROR", "--InlineBackend.figure_formats=retina"],
     )
     client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = ListeningOutput
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
