@@ -23,7 +23,12 @@ from chromium import gzipped_kilobytes, launch_chromium, open_page
 
 PHONE = {"width": 375, "height": 740}
 SLOWDOWN = 4
-FOCUS_FIRST_CONTROL = "document.querySelector('.ig-live :is([type=range], :checked)').focus()"
+FOCUS_FIRST_CONTROL = """new MutationObserver((_, watcher) => {
+    const control = document.querySelector(".ig-live :is([type=range], :checked)");
+    control?.focus();
+    if (control) watcher.disconnect();
+}).observe(document, { childList: true, subtree: true })"""
+LOADED = "performance.getEntriesByType('navigation')[0].loadEventEnd"
 # A figure redraws within its control's own event. The task after the next frame follows the paint.
 NOTE_RESPONSE = """addEventListener("input", () =>
     requestAnimationFrame(() => setTimeout(() => window.responded ??= performance.now())))"""
@@ -83,27 +88,23 @@ def time_builds(book):
 
 
 def seconds_to_respond(browser, file):
-    """From asking for a page until its first figure has redrawn for a key, on a slow phone.
-
-    Returns the time on the clock, and the processor time of the page's thread, which other work
-    on the machine disturbs less.
-    """
+    """From asking for a page on a slow phone: until a key redraws its first figure, and until
+    all of the page has loaded, maths included."""
     with browser.new_page(viewport=PHONE) as page:
         throttle = page.context.new_cdp_session(page)
         throttle.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
-        throttle.send("Performance.enable")
         page.add_init_script(NOTE_RESPONSE)
-        page.goto(file.as_uri())  # so the key waits for all of the page, maths included
-        page.evaluate(FOCUS_FIRST_CONTROL)
-        page.keyboard.press("ArrowRight")
-        page.keyboard.press("ArrowLeft")  # in case the slider starts at its right end
-        clock = page.wait_for_function("window.responded").json_value() / 1000
-        metrics = throttle.send("Performance.getMetrics")["metrics"]
-        return clock, next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+        page.add_init_script(FOCUS_FIRST_CONTROL)
+        page.goto(file.as_uri(), wait_until="commit")
+        while not (responded := page.evaluate("window.responded")):
+            page.keyboard.press("ArrowUp")  # unlike left and right, these never turn the page
+            page.keyboard.press("ArrowDown")
+            page.wait_for_timeout(50)
+        return responded / 1000, page.wait_for_function(LOADED).json_value() / 1000
 
 
 def measure_pages(site):
-    weights, waits, work = {}, {}, {}
+    weights, waits, loads = {}, {}, {}
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
         for file in [site / "index.html", site / "search.html", *site.glob("chapters/*.html")]:
@@ -111,12 +112,12 @@ def measure_pages(site):
                 weights[file.stem] = gzipped_kilobytes(open_page(page, file))
                 has_figure = page.locator(".ig-live").count()
             if has_figure:
-                waits[file.stem], work[file.stem] = seconds_to_respond(browser, file)
+                waits[file.stem], loads[file.stem] = seconds_to_respond(browser, file)
     print("\n| A page | Typical | Worst | Which |\n|---|--:|--:|---|")
     for name, found, spec in [
         ("Gzipped, with all it loads (kB)", weights, ".0f"),
         (f"Its first figure responds, CPU ÷ {SLOWDOWN} (s)", waits, ".2f"),
-        ("The same, in processor time (s)", work, ".2f"),
+        (f"All of it has loaded, CPU ÷ {SLOWDOWN} (s)", loads, ".2f"),
     ]:
         worst = max(found, key=found.get)
         typical = statistics.median(found.values())

@@ -122,6 +122,7 @@ def main():
         peer = slowest_control(page, jupyter.run(page, 1), is_picture=True)
         print("| Figure | Slider (ms) | Times faster | Radio button (ms) | CPU ÷ 4 (ms) |")
         print(f"|---|--:|--:|--:|--:|\n| `interact` with matplotlib | {peer:.0f} | 1 | | |")
+        rows = []
         for name, code in cells.items():
             page.evaluate(SET_LAST_CELL, code)
             output = jupyter.run(page, 2)
@@ -132,6 +133,13 @@ def main():
             sliding = f"{slider:.1f} | {peer / slider:.0f}" if slider else "|"
             switching = f"{radio:.1f}" if radio else ""
             print(f"| {name} | {sliding} | {switching} | {slowed:.0f} |", flush=True)
+            rows.append((slider, radio, slowed))
+        for name, summary in [("Typical", statistics.median), ("Worst", max)]:
+            slider, radio, slowed = (
+                summary([*filter(None, ms)] or [0]) for ms in zip(*rows, strict=True)
+            )
+            ratio = peer / slider if slider else 0
+            print(f"| {name} | {slider:.1f} | {ratio:.0f} | {radio:.1f} | {slowed:.0f} |")
 
 
 if __name__ == "__main__":

@@ -91,11 +91,11 @@ def run_code(code: list[NotebookNode], name: str) -> list[NotebookNode]:
 
 
 def shrink_png(encoded: str) -> str:
-    """Reduce a plot to 256 colours on white, which looks the same at about a third of the size."""
+    """Reduce a plot to 64 colours on white, which looks the same at under a third of the size."""
     plot = Image.open(BytesIO(b64decode(encoded))).convert("RGBA")
     on_white = Image.alpha_composite(Image.new("RGBA", plot.size, "white"), plot).convert("RGB")
     small = BytesIO()
-    on_white.quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png", optimize=True)
+    on_white.quantize(64, method=Image.Quantize.MAXCOVERAGE).save(small, "png", optimize=True)
     return b64encode(small.getvalue()).decode()
 
 
