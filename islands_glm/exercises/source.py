@@ -22,11 +22,15 @@ FENCE = re.compile(r"^(`{3,})([^`\n]*)\n(.*?)^\1`*[ \t]*$", re.MULTILINE | re.DO
 
 
 class Block(NamedTuple):
-    """A stretch of a solution: prose, code, or code that only draws (it has `alt` text)."""
+    """A stretch of a solution: prose or code. Code that draws has `alt` text.
+
+    Nothing depends on an aside, such as a plot, so it is not run when keys are made.
+    """
 
     text: str
     is_code: bool = False
     alt: str = ""
+    is_aside: bool = False
 
 
 class Option(NamedTuple):
@@ -160,10 +164,12 @@ def _blocks(text: str) -> list[Block]:
     for fence in FENCE.finditer(text):
         language, _, rest = fence[2].strip().partition(" ")
         if language == "python":
-            if rest and not re.fullmatch(r"plot: *\S.*", rest):
-                raise ValueError("only 'plot: what the plot shows' may follow ```python.")
+            if rest and not re.fullmatch(r"aside|plot: *\S.*", rest):
+                raise ValueError("only 'aside' or 'plot: what it shows' may follow ```python.")
             blocks.append(Block(text[start : fence.start()].strip()))
-            blocks.append(Block(fence[3].rstrip(), True, rest.removeprefix("plot:").strip()))
+            blocks.append(
+                Block(fence[3].rstrip(), True, rest.partition(":")[2].strip(), bool(rest))
+            )
             start = fence.end()
     blocks.append(Block(text[start:].strip()))
     return [block for block in blocks if block.text]

@@ -87,7 +87,7 @@ def make_version(exercise: Exercise, secret: str = PUBLIC, student: str = "") ->
 def load(data: dict[str, str]) -> Names:
     """The names that a student has after running an exercise's first cell."""
     names: Names = {}
-    exec(IMPORTS, names)
+    _run(IMPORTS, names)
     return names | {name: eval(source, names) for name, source in data.items()}
 
 
@@ -119,7 +119,7 @@ def _draw(exercise: Exercise, rng: np.random.Generator, is_public: bool) -> Vers
     text, hint = _fill(exercise.text, given), _fill(exercise.hint, given)
     asks = [_fill(question.ask, given) for question in exercise.questions]
     for block in exercise.solution:
-        if block.is_code and not block.alt:
+        if block.is_code and not block.is_aside:
             _run(block.text, names)
     for name, value in names.items():
         if not exercise.allows_boundary and type(value).__name__ == "Fit" and value.boundary:

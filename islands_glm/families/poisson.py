@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from ..likelihoods import poisson_logpmf
 from ..precision import Values, nbinom_arguments
@@ -34,6 +34,11 @@ class Poisson(CountDistribution):
         # With no overdispersion this is the Poisson. stats.poisson's own tails go wrong at a
         # mean of a billion.
         return stats.nbinom, *nbinom_arguments(self.mu, alpha=0)
+
+    def _cdf(self, y: np.ndarray) -> np.ndarray:
+        # What scipy.stats works out, less its checks, which take most of a small sample's time.
+        _, r, p = self.in_scipy()
+        return special.betainc(r, y + 1, p)
 
     def _sample(self, rng: np.random.Generator, shape: Shape) -> np.ndarray:
         return rng.poisson(self.mu, shape)

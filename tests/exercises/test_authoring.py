@@ -90,6 +90,12 @@ def test_data_are_redrawn_until_a_mistake_stands_apart(sample_text):
     assert any(version.rejected for version in versions)
 
 
+def test_an_aside_is_shown_and_checked_but_not_run_for_keys(sample_text):
+    exercise = first_exercise(sample_text, SOLUTION, f"{SOLUTION}\n```\n```python aside\n1 / 0")
+    assert make_version(exercise).solution[1].text == "1 / 0"
+    assert "ZeroDivisionError" in try_exercise(exercise, 5).faults[0]
+
+
 def test_a_fit_on_a_boundary_is_redrawn(sample_text):
     fit = "fit = ig.fit('y ~ g', pd.DataFrame({'y': [counts[0] % 2, 0, 3, 4], 'g': list('aabb')}))"
     exercise = first_exercise(sample_text, SOLUTION, f"{SOLUTION}\n{fit}")
