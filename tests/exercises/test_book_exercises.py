@@ -34,8 +34,13 @@ def test_each_chapter_has_findable_ids_and_sound_quick_questions(number):
 
 
 @each_exercise
-def test_solutions_earn_full_marks_blanks_none_and_mistakes_their_message(exercise):
-    assert try_exercise(exercise, students=12).faults == []
+def test_solutions_earn_full_marks_and_a_classmate_s_simulated_numbers_seldom_do(exercise):
+    has_numbers = any(question.kind in ("number", "percent") for question in exercise.questions)
+    can_vary = has_numbers and "ig.load(" not in exercise.data
+    trial = try_exercise(exercise, students=50 if can_vary else 12)
+    assert trial.faults == []
+    assert bool(trial.copied) == has_numbers
+    assert not can_vary or max(trial.copied.values()) < 0.1
 
 
 @each_exercise
@@ -87,8 +92,3 @@ def test_the_self_check_names_the_mistake(capsys):
     assert "It asks for ratio, change, extra" in stray
     with pytest.raises(ValueError, match="Did you mean '4-rate-ratio'"):
         ig.answer("4-rate-ration")
-
-
-def test_a_classmate_s_ratios_seldom_pass():
-    copied = try_exercise(catalogue.find("5-adjusting"), students=50).copied
-    assert set(copied) == {"crude", "adjusted"} and max(copied.values()) < 0.1
