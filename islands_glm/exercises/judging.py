@@ -120,11 +120,12 @@ class Key:
         return Verdict("right", " ".join(self.options[letter][1] for letter in self.right[0]))
 
     def _judge_numbers(self, value: list) -> Verdict:
+        if any(self.is_near(value, right, slack=EXACT) for right in self.right):
+            return Verdict("right")
         slips = [i for i, (wrong, _) in enumerate(self.mistakes) if self._fits(value, wrong)]
         if any(self._fits(value, right) for right in self.right):
             # A value rounded so far that it could equally be a known mistake earns nothing.
-            exact = any(self.is_near(value, right, slack=EXACT) for right in self.right)
-            return Verdict("right") if exact or not slips else Verdict("wrong", COARSE)
+            return Verdict("wrong", COARSE) if slips else Verdict("right")
         if slips:
             nearest = min(slips, key=lambda i: _distance(value, self.mistakes[i][0]))
             return Verdict("mistake", self.mistakes[nearest][1], (nearest,))

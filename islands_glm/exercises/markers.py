@@ -43,7 +43,7 @@ ID_CELL = """\
 student_id = ""
 
 homework = handouts.open(student_id)"""
-OPENED = "This is the work of student {}. If that is not your id, correct it now. (Handout {})"
+OPENED = "This is the work of {}. If that is not you, correct the id now. (Handout {})"
 OPENED_STAMP = re.compile(r"\(Handout ([0-9a-f]{16})\)")
 SEALED = '''\
 # @title Run this cell as it is: it holds everyone's data, sealed
@@ -55,18 +55,17 @@ handouts = SharedHandout("{}", """
 INSTALL_NOTE = "# @title Run this cell to install the book's package, unless you have this version"
 INSTALL_END = 'raise RuntimeError("It is installed. Restart the kernel, and run this cell again.")'
 # What some handouts hold besides their exercises, none of which is the student's writing.
-FITTINGS = re.compile(
-    "|".join(
-        [
-            rf"\A{re.escape(INSTALL_NOTE)}(?s:.*?){re.escape(INSTALL_END)}",
-            r"\A" + re.escape(SEALED).replace(r"\{\}", r"[\w+/=.\n]*"),
-            *(f"^{re.escape(line)}" for line in (PRACTICE, SHARED, *ID_CELL.split("\n")[::3])),
-            r"""^student_id ?= ?["'].*["']$""",
-            r"""^homework\.ask\("[\w-]+"\)""",
-        ]
-    ),
-    re.MULTILINE,
-)
+# Each pattern stands under its first words, which are far quicker to look for.
+FITTINGS = {
+    start: re.compile(f"^{re.escape(start)}{rest}", re.MULTILINE)
+    for start, rest in {
+        INSTALL_NOTE: f"(?s:.*?){re.escape(INSTALL_END)}",
+        SEALED.partition("{}")[0]: r'''(?P<salt>\w*)", """\n[\w+/=.\n]*"""\)''',
+        "student_id": r""" ?= ?["'].*["']$""",
+        "homework.ask(": r'"[\w-]+"\)',
+        **dict.fromkeys([PRACTICE, SHARED, *ID_CELL.split("\n")[::3]], ""),
+    }.items()
+}
 
 
 def heading(title: str) -> str:

@@ -43,7 +43,8 @@ class SharedHandout:
         parcel = sealing.unseal(own, key, like)
         if not self.current or self.current.stamp != parcel["stamp"]:
             self.current = OwnHandout(parcel, tables)
-        print(OPENED.format(student_id.strip(), parcel["stamp"]))
+        who = filter(None, [parcel.get("initials"), f"student {student_id.strip()}"])
+        print(OPENED.format(", ".join(who), parcel["stamp"]))
         return self.current
 
 

@@ -182,7 +182,7 @@ def read_notebook(content: bytes) -> Notebook:
     try:
         for cell in json.loads(content)["cells"]:
             tag = str(cell.get("metadata", {}).get(WRITTEN_TAG, ""))
-            source = FITTINGS.sub(_salt_alone, "".join(cell["source"]))
+            source = _without_fittings("".join(cell["source"]))
             printed, outputs = "", []
             for output in cell.get("outputs", []):
                 if record := _record(output, source, cell.get("execution_count") or 0):
@@ -206,10 +206,17 @@ def read_notebook(content: bytes) -> Notebook:
     return notebook
 
 
+def _without_fittings(source: str) -> str:
+    for start, fitting in FITTINGS.items():
+        if start in source:
+            source = fitting.sub(_salt_alone, source)
+    return source
+
+
 def _salt_alone(fitting: re.Match[str]) -> str:
     """Of what a handout adds to its exercises, only a shared notebook's stamp is of use."""
-    salt = STAMP.search(fitting[0])
-    return f'{SETUP_NOTE}\nhomework = Handout("{salt[1]}")' if salt else ""
+    salt = fitting.groupdict().get("salt")
+    return f'{SETUP_NOTE}\nhomework = Handout("{salt}")' if salt else ""
 
 
 def _record(output: dict, source: str, count: int) -> Record | None:
