@@ -13,7 +13,7 @@ from students import read, run
 
 from islands_glm.exercises import sealing
 from islands_glm.tools.classroom.folder import Student
-from islands_glm.tools.classroom.sharing import near_ids
+from islands_glm.tools.classroom.initials import initials, mistakable
 
 ROSTER = "student_id,name\nab-007,Student One\ncd-008,Student Two\nef-009,Student Three\n"
 WHEEL = f"islands_glm-{version('islands-glm')}-py3-none-any.whl"
@@ -107,9 +107,26 @@ def test_a_mistyped_id_is_caught_and_a_corrected_one_needs_its_own_data(shared):
         names["handouts"].open("cd-008").answer("totals", mean=1)
 
 
-def test_ids_one_slip_apart_are_counted():
+def test_a_slip_that_spells_a_classmate_s_id_shows_the_classmate_s_initials(new_course, capsys):
+    roster = 'Student,ID\n"One, Student",101\n"Two, Pupil",102\n'
+    assert new_course.assign(roster, "--shared") == 0
+    assert "typing slip" not in capsys.readouterr().out
+    names_after(opened(new_course, "102"))
+    assert "the work of P. T., student 102. If that is not you" in capsys.readouterr().out
+
+
+def test_initials_grow_only_until_they_differ_from_those_of_near_ids():
+    names = {"11": "Ann Lee", "12": "Ali Lam", "22": "Åsa Li", "77": "Al Lu"}
+    names |= {"505": "Bo Wu", "550": "Bo Wu"}
+    students = [Student(*pair) for pair in names.items()]
+    shown = ["An. Le.", "Al. La.", "Å. L.", "A. L.", "B. W.", "B. W."]
+    assert initials(students) == dict(zip(names, shown, strict=True))
+    assert mistakable(students) == ["505", "550"]
+
+
+def test_without_names_the_ids_one_slip_apart_are_listed():
     ids = ["1234", "1235", "8765", "7865", "555", "5550", "0909"]
-    assert near_ids([Student(one) for one in ids]) == 6
+    assert mistakable([Student(one) for one in ids]) == ids[:-1]
 
 
 def test_a_late_student_joins_and_earlier_copies_still_count(shared):

@@ -1,6 +1,7 @@
 """The commands `exercises`, `assign` and `grade`. Imports wait, so that each starts quickly."""
 
 import argparse
+import atexit
 import gc
 import os
 import re
@@ -104,15 +105,23 @@ def _students(args: argparse.Namespace) -> "list[Student] | None":
     return students
 
 
+def _collect_seldom() -> None:
+    """Looking for cycles among the libraries and notebooks can take a fifth of a run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or Python would look once more as it exits
+
+
 def _assign(args: argparse.Namespace) -> None:
+    _collect_seldom()
     if "numpy" not in sys.modules:  # its threads only slow down many small fits
         os.environ.setdefault("OMP_NUM_THREADS", "1")
     from islands_glm.exercises.catalogue import select
-    from islands_glm.messages import counted
+    from islands_glm.messages import counted, listing
 
     from .assigning import add_students, assign
     from .folder import Assignment
-    from .sharing import SHARED, near_ids
+    from .initials import mistakable
+    from .sharing import SHARED
 
     exercises = select(args.chapters, args.exercises, args.private)
     students = _students(args)
@@ -145,9 +154,10 @@ def _assign(args: argparse.Namespace) -> None:
     print(f"Give out only what is in {args.out / 'handouts'}. The rest holds the answers.")
     if args.shared:
         print(f"Tell students which id to type: it looks like {assignment.students[0].id}.")
-        if near := near_ids(assignment.students):
+        if near := mistakable(assignment.students):
             print(
-                f"{near} ids are one typing slip from a classmate's. Ask students to check theirs."
+                f"{listing(near)} are one typing slip from a classmate's id, and the roster has no "
+                "names that tell them apart. Ask those students to check what they type."
             )
     if args.practice:
         print("A practice notebook holds its answers, scrambled. Give no credit for its score.")
@@ -156,11 +166,11 @@ def _assign(args: argparse.Namespace) -> None:
 
 
 def _grade(args: argparse.Namespace) -> None:
+    _collect_seldom()
     from .gradebook import Options, update_gradebook
 
     if args.column and not args.gradebook:
         raise ValueError("--column names a column of the export that --gradebook gives.")
-    gc.set_threshold(100_000)  # looking for cycles among the notebooks takes a fifth of the run
     options = Options(
         _students(args), args.gradebook, args.column, args.marks, args.drop, args.points
     )

@@ -16,6 +16,7 @@ from islands_glm.messages import quote
 
 from .folder import Assignment, Student
 from .handouts import notebook, opening, parcel
+from .initials import initials
 
 SHARED = "handouts/shared.ipynb"
 MOST_MEGABYTES = 15  # it comes back with plots in it, and a submission may have 25
@@ -32,9 +33,10 @@ def shared_notebook(
     class_key = hmac.digest(secret.encode(), b"\0class", "sha256")[:16]
     lines = [sealing.seal([like, tables], class_key)]
     with ThreadPoolExecutor() as pool:  # scrypt lets other threads run
-        ids = [student.id for student in assignment.students]
-        keys = pool.map(partial(sealing.key_for, salt=assignment.salt), ids)
-        for key, own in zip(keys, parcels, strict=True):
+        greetings = initials(assignment.students)
+        keys = pool.map(partial(sealing.key_for, salt=assignment.salt), greetings)
+        for key, own, greeting in zip(keys, parcels, greetings.values(), strict=True):
+            own["initials"] = greeting
             lines.append(f"{sealing.seal(class_key.hex(), key)}.{sealing.seal(own, key, like)}")
     sealed = "\n".join(sorted(lines))  # so that their order is not the roster's
     if len(sealed) > MOST_MEGABYTES * 10**6:
@@ -56,19 +58,6 @@ def check_ids(students: list[Student]) -> None:
                 f"The ids {quote(other)} and {quote(student.id)} differ only in spaces or letter "
                 "case, which a shared notebook ignores. Choose another column with --id-column."
             )
-
-
-def near_ids(students: list[Student]) -> int:
-    """How many ids become a classmate's when a character is changed, added, lost or swapped."""
-    ids = {sealing.plain_id(student.id) for student in students}
-    near, alike = set(), defaultdict(set)
-    for one in ids:
-        for place in range(len(one)):
-            before, after = one[:place], one[place + 1 :]
-            alike[before, after].add(one)
-            for slip in {before + after, before + after[:1] + one[place] + after[1:]} & ids - {one}:
-                near |= {one, slip}
-    return len(near.union(*(group for group in alike.values() if len(group) > 1)))
 
 
 def _pool_tables(parcels: list[dict]) -> dict[str, dict[str, str]]:
