@@ -183,6 +183,15 @@ def test_uploading_another_s_file_does_them_no_harm(course, name):
     ]
 
 
+def test_brightspace_may_put_the_username_before_the_name(new_course):
+    new_course.assign(BRIGHTSPACE.replace("Two,Student", "Öne,Student"))
+    for prefix, username in [(ONE, "sone"), (TWO.replace("Two", "Öne"), "stwo")]:
+        name = prefix.replace("Student", f"{username} Student")
+        new_course.hand_in(f"{name} - 007.ipynb", two_points(new_course))
+    one, two = new_course.grade().values()
+    assert (one["score"], two["status"]) == ("2", "someone else's")
+
+
 def test_the_latest_attempt_counts_in_whatever_order_they_are_graded(course):
     first, second = (ONE.replace("1149 AM", time) for time in ("1259 PM", "105 PM"))
     course.hand_in(f"{first} - w.ipynb", run(course.handout("007")))

@@ -111,6 +111,11 @@ class Register:
         namesakes = self.by_name.get(_letters(uploader.name), [])
         if owner and (uploader.is_sure or owner in namesakes):
             return [owner]
+        # Some Brightspace sites put the username before the name.
+        login, _, name = uploader.name.partition(" ")
+        owner = self.by_account.get(("login", login))
+        if owner and owner in self.by_name.get(_letters(name), []):
+            return [owner]
         # Brightspace's account is a number of its own, which no export holds.
         with_id = self._with_ids(uploader.account) if DOWNLOADS[uploader.system].account else []
         return [student for student in namesakes if student in with_id] or namesakes
