@@ -1,10 +1,13 @@
-"""Time `grade` for 120 and 1,000 students, in seconds of CPU: the best of three runs.
+"""Time `assign` and `grade` for 120, 300 and 1,000 students, as an instructor would type them.
 
-Six students' solutions are copied under new ids, each with a written answer of its own. A folder
-given as an argument is a checkout of an earlier release, which then assigns the work and is timed
-in turn with this one.
+    python benchmarks/large_class.py [CHECKOUT]
+
+CHECKOUT holds an earlier release, which is timed in turn with this one. Each cell gives seconds
+on the clock, and then of CPU on all cores. `assign` is run once, and `grade` is the best of three.
+Six students' solutions are copied under new ids, each with a written answer of its own.
 """
 
+import csv
 import json
 import os
 import shutil
@@ -13,27 +16,51 @@ import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import matplotlib
 
-HERE = Path(__file__).parents[1]
+HERE = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(HERE / "tests" / "support"))
 from students import read, run, save  # noqa: E402
 
 EXERCISES = "3-write-nll,3-minimise,4-rate-ratio,4-summary-table,4-write-it-up"
+SIZES = (120, 300, 1000)
 ORIGINALS = 6
 
 
-def command(line: str, home: Path, release: Path) -> float:
+class Seconds(NamedTuple):
+    clock: float
+    cpu: float
+
+    def __str__(self) -> str:
+        return f"{self.clock:.2f} ({self.cpu:.2f})"
+
+
+def command(line: str, home: Path, release: Path = HERE) -> Seconds:
     before = os.times()
     subprocess.run(
         [sys.executable, "-m", "islands_glm", *line.split()],
         check=True,
         capture_output=True,
         cwd=home,
-        env=os.environ | {"PYTHONPATH": str(release.resolve())},
+        env=os.environ | {"PYTHONPATH": str(release)},
     )
-    return sum(os.times()[2:4]) - sum(before[2:4])
+    *_, user, system, clock = (b - a for a, b in zip(before, os.times(), strict=True))
+    return Seconds(clock, user + system)
+
+
+def assign(home: Path, size: int, options: str = "", release: Path = HERE) -> Seconds:
+    shutil.rmtree(home / "hw", ignore_errors=True)
+    (home / "roster.csv").write_text("".join(f"{number:05d}\n" for number in range(size)))
+    line = f"assign --exercises {EXERCISES} --roster roster.csv --out hw {options}"
+    return command(line, home, release)
+
+
+def solve_originals(home: Path, release: Path = HERE) -> list[str]:
+    matplotlib.use("agg")
+    assign(home, ORIGINALS, release=release)
+    return [json.dumps(run(read(path))) for path in sorted(home.glob("hw/solutions/*"))]
 
 
 def copy_class(source: Path, notebooks: list[str], home: Path, size: int) -> None:
@@ -55,31 +82,55 @@ def copy_class(source: Path, notebooks: list[str], home: Path, size: int) -> Non
     (home / "export.csv").write_text("\n".join(rows))
 
 
-def measure(home: Path, releases: list[Path]) -> dict[str, float]:
+def grade_afresh(home: Path, release: Path = HERE) -> Seconds:
+    shutil.rmtree(home / "grades-reports", ignore_errors=True)
+    for path in [*home.glob("grades*.csv"), *home.glob("hw/marks*")]:
+        path.unlink()
+    seconds = command("grade hw inbox", home, release)
+    with (home / "grades.csv").open(newline="", encoding="utf-8-sig") as file:
+        if not all(row["score"] == row["max_score"] for row in csv.DictReader(file)):
+            raise SystemExit("A solution did not earn full marks.")
+    return seconds
+
+
+def time_assigning(home: Path, size: int, earlier: list[Path]) -> dict[str, object]:
+    row: dict[str, object] = {"`assign`": assign(home, size)}
+    for release in earlier:
+        row["Earlier release"] = assign(home, size, release=release)
+    row["`--shared`"] = assign(home, size, "--shared")
+    row["Shared notebook"] = f"{(home / 'hw/handouts/shared.ipynb').stat().st_size / 1e6:.1f} MB"
+    return row
+
+
+def time_grading(home: Path, earlier: list[Path]) -> dict[str, object]:
     times = defaultdict(list)
-    for release in releases * 3:
-        shutil.rmtree(home / "grades-reports", ignore_errors=True)
-        for path in [*home.glob("grades*.csv"), *home.glob("hw/marks*")]:
-            path.unlink()
-        runs = {"first": "", "again": ""}
-        runs |= {"export": "--gradebook export.csv"} if release == HERE else {}
-        for name, options in runs.items():
-            seconds = command(f"grade hw inbox {options}", home, release)
-            times[f"{release.name}, {name}"].append(seconds)
-    return {name: round(min(seconds), 2) for name, seconds in times.items()}
+    for _ in range(3):
+        times["`grade`"].append(grade_afresh(home))
+        times["Again"].append(command("grade hw inbox", home))
+        times["With `--gradebook`"].append(command("grade hw inbox --gradebook export.csv", home))
+        for release in earlier:
+            times["Earlier release"].append(grade_afresh(home, release))
+            times["Earlier, again"].append(command("grade hw inbox", home, release))
+    return {name: min(seconds) for name, seconds in times.items()}
+
+
+def print_row(size: int, row: dict[str, object]) -> None:
+    if size == SIZES[0]:
+        print("\n| Students", *row, sep=" | ", end=" |\n")
+        print("|--:" * (len(row) + 1) + "|")
+    print(f"| {size:,}", *row.values(), sep=" | ", end=" |\n", flush=True)
 
 
 def main() -> None:
-    matplotlib.use("agg")
-    releases = [HERE, *map(Path, sys.argv[1:])]
+    earlier = [Path(path).resolve() for path in sys.argv[1:2]]
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
-        (home / "roster.csv").write_text("".join(f"{n:05d}\n" for n in range(ORIGINALS)))
-        command(f"assign --exercises {EXERCISES} --roster roster.csv --out hw", home, releases[-1])
-        notebooks = [json.dumps(run(read(path))) for path in sorted(home.glob("hw/solutions/*"))]
-        for size in (120, 1000):
+        for size in SIZES:
+            print_row(size, time_assigning(home, size, earlier))
+        notebooks = solve_originals(home, *earlier)  # a folder that both releases can grade
+        for size in SIZES:
             copy_class(home / "hw", notebooks, home / str(size), size)
-            print(size, measure(home / str(size), releases), flush=True)
+            print_row(size, time_grading(home / str(size), earlier))
 
 
 if __name__ == "__main__":
