@@ -34,7 +34,14 @@ def test_each_chapter_has_findable_ids_and_sound_quick_questions(number):
 
 
 @each_exercise
-def test_solutions_earn_full_marks_and_a_classmate_s_simulated_numbers_seldom_do(exercise):
+def test_a_solution_earns_full_marks_and_a_blank_handout_none(exercise):
+    faults = try_exercise(exercise, students=1).faults
+    assert [fault for fault in faults if "thrown away" not in fault] == []  # one is too few to say
+
+
+@pytest.mark.exhaustive
+@each_exercise
+def test_a_class_gets_fair_versions_and_copied_simulated_numbers_seldom_pass(exercise):
     has_numbers = any(question.kind in ("number", "percent") for question in exercise.questions)
     can_vary = has_numbers and "ig.load(" not in exercise.data
     trial = try_exercise(exercise, students=50 if can_vary else 12)

@@ -48,7 +48,8 @@ def imported_by(file):
 def test_the_dependencies_are_what_the_package_imports():
     modules = {name for file in paths.PACKAGE.rglob("*.py") for name in imported_by(file)}
     modules -= {*sys.stdlib_module_names, "islands_glm"}
-    modules -= {"jupyter_book", "sphinx", "sphinxcontrib", "docutils"}  # the [book] extra
+    modules -= {"jupyter_book", "docutils"}  # the [book] extra
+    modules = {name for name in modules if not name.startswith("sphinx")}  # and its plug-ins
     modules |= {"ipykernel", "ipywidgets"}  # the chapters run in the one and import the other
     providers = packages_distributions()
     used = {canonicalize_name(providers[module][0]) for module in modules}

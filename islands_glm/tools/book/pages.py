@@ -23,7 +23,6 @@ def read_page(path: Path, appended: list[NotebookNode]) -> NotebookNode:
         raise ValueError(f"{path.name}: {error}") from error
     for position, cell in enumerate(page.cells):
         cell.id = f"{OWN_CELL}{position}"  # not random, so an unchanged page gives the same bytes
-    page.metadata.source_map.append(text.count("\n"))
     page.metadata.kernelspec = KERNELSPEC
     page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     return with_exercises(page, appended)
@@ -33,9 +32,9 @@ def with_exercises(page: NotebookNode, exercises: list[NotebookNode]) -> Noteboo
     """Return a copy of the page that ends with these cells, in place of any that it had."""
     page = deepcopy(page)
     own = [cell for cell in page.cells if cell.id.startswith(OWN_CELL)]
-    *lines, last = page.metadata.source_map[: len(own) + 1]
+    lines = page.metadata.source_map[: len(own)]
     page.cells = own + exercises
-    page.metadata.source_map = lines + [last] * max(1, len(exercises))
+    page.metadata.source_map = lines + lines[-1:] * len(exercises)
     return page
 
 
