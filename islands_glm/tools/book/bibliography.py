@@ -1,5 +1,6 @@
 """How a work is set out in the list of references, on the website and in a notebook."""
 
+from pybtex.backends.markdown import Backend as Markdown
 from pybtex.database import Entry
 from pybtex.style.formatting import toplevel
 from pybtex.style.formatting.unsrt import Style, pages
@@ -31,4 +32,4 @@ class BySurname(Style):
 def reference_list() -> str:
     """Return every work as Markdown, a paragraph each."""
     works = BySurname().format_bibliography(references())
-    return "\n\n".join(work.text.render_as("markdown").replace("\n", " ") for work in works)
+    return "\n\n".join(work.text.render(Markdown()).replace("\n", " ") for work in works)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from os.path import normpath
 from pathlib import Path
 from typing import Any
 
@@ -54,14 +55,13 @@ def fit_links(text: str, source: Path, pages: list[Path]) -> str:
     following = next(filter(number_of, pages[pages.index(source) + 1 :]), None)
 
     def link(match: re.Match[str]) -> str:
-        target = source.parent / f"{match['page']}.md"
+        target = Path(normpath(source.parent / f"{match['page']}.md"))
         if not target.is_file():  # within the page, or broken, which Sphinx reports
             return match[0]
         words = match["text"]
         if not words or (words == "next chapter" and target != following):
             words = f"chapter “{title_of(target)}”" if words else title_of(target)
-        kept = any(map(target.samefile, pages))
-        return f"[{words}]({match['page']}.md{match['anchor'] or ''})" if kept else words
+        return f"[{words}]({match['page']}.md{match['anchor'] or ''})" if target in pages else words
 
     names = {page.stem for page in pages}
     if "glossary" not in names:

@@ -4,9 +4,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_output
+from nbformat.v4 import new_output, writes
 from sphinx.application import ENV_PICKLE_FILENAME, Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
@@ -75,7 +74,7 @@ class Book:
         shutil.rmtree(site / "notebooks", ignore_errors=True)
         (site / "notebooks").mkdir(parents=True)
         for name, notebook in self.notebooks.items():
-            nbformat.write(notebook, site / "notebooks" / name)
+            (site / "notebooks" / name).write_text(writes(notebook), "utf-8")
         if self.repository:  # Binder installs from this file
             (site / "notebooks" / "requirements.txt").write_text(f"{self.repository.requirement}\n")
 
@@ -100,7 +99,7 @@ def _for_website(page: NotebookNode) -> str:
     for cell in page.cells:
         if "needs-kernel" in cell.metadata.get("tags", []):
             cell.outputs.append(new_output("display_data", {"text/html": NEEDS_KERNEL}))
-    return nbformat.writes(page)
+    return writes(page)
 
 
 def _fail_on_warnings(app: Sphinx, error: Exception | None) -> None:

@@ -1,5 +1,6 @@
 """The chapters as .ipynb files that read cleanly in plain Jupyter."""
 
+from copy import deepcopy
 from pathlib import Path
 
 import nbformat
@@ -42,7 +43,7 @@ def reader_notebooks(
     notebooks = {}
     for name, source in names.items():
         exercises = exercise_cells(source, work, "notebook", solutions=solutions)
-        page = with_exercises(executed[source], exercises)
+        page = with_exercises(deepcopy(executed[source]), exercises)
         try:
             notebooks[f"{name}.ipynb"] = _for_readers(page, set(names), repository)
         except ValueError as error:

@@ -1,28 +1,30 @@
 """Give each chapter, and so its exercises, its own number wherever `_toc.yml` puts it."""
 
 from pathlib import Path
-from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx_exercise.nodes import exercise_enumerable_node
 from sphinx_external_toc.collectors import TocTreeCollectorWithStyles
 
 from islands_glm.tools.book.contents import number_of
 
 
-def _assign_numbers(_: Any, env: Any) -> list[str]:
-    """Number the chapters' titles, and name the pages that must be written again for it."""
-    before, env.toc_secnumbers = env.toc_secnumbers, {}
-    for name, toc in env.tocs.items():
-        if number := number_of(Path(name)):
-            title, *headings = toc.findall(nodes.reference)
-            unnumbered = dict.fromkeys(heading["anchorname"] for heading in headings)
-            env.toc_secnumbers[name] = {"": (number,), **unnumbered}
-            env.titles[name]["secnumber"] = title["secnumber"] = [number]
-    return [name for name, numbers in env.toc_secnumbers.items() if numbers != before.get(name)]
+def _number_page(app: Sphinx, tree: nodes.document) -> None:
+    env, name = app.env, app.env.docname
+    if not (number := number_of(Path(name))):
+        return
+    title, *headings = env.tocs[name].findall(nodes.reference)
+    env.titles[name]["secnumber"] = title["secnumber"] = [number]
+    env.toc_secnumbers[name] = {"": (number,)} | {link["anchorname"]: () for link in headings}
+    exercises = enumerate(tree.findall(exercise_enumerable_node), start=1)
+    env.toc_fignumbers[name] = {"exercise": {e["ids"][0]: (number, i) for i, e in exercises}}
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    """Replace the method that counts pages, as Jupyter Book does: Sphinx has no event for it."""
-    TocTreeCollectorWithStyles.assign_section_numbers = _assign_numbers  # type: ignore[method-assign]
-    return {"parallel_read_safe": True, "parallel_write_safe": True}
+    """Number each page as it is read, in place of Sphinx's count through the contents."""
+    # Sphinx has no setting for this. Jupyter Book replaces the first of these methods too.
+    for counting in ("assign_section_numbers", "assign_figure_numbers"):
+        setattr(TocTreeCollectorWithStyles, counting, lambda *_: [])
+    app.connect("doctree-read", _number_page, priority=600)  # once Sphinx has the page's headings
+    return {"parallel_read_safe": False, "parallel_write_safe": True}

@@ -29,13 +29,11 @@ def read_page(path: Path, appended: list[NotebookNode]) -> NotebookNode:
 
 
 def with_exercises(page: NotebookNode, exercises: list[NotebookNode]) -> NotebookNode:
-    """Return a copy of the page that ends with these cells, in place of any that it had."""
-    page = deepcopy(page)
+    """Return the page with these cells at its end, in place of any that it had."""
     own = [cell for cell in page.cells if cell.id.startswith(OWN_CELL)]
     lines = page.metadata.source_map[: len(own)]
-    page.cells = own + exercises
-    page.metadata.source_map = lines + lines[-1:] * len(exercises)
-    return page
+    metadata = NotebookNode(page.metadata, source_map=lines + lines[-1:] * len(exercises))
+    return NotebookNode(page, cells=own + exercises, metadata=metadata)
 
 
 def code_of(page: NotebookNode) -> list[NotebookNode]:
@@ -56,7 +54,7 @@ def code_of(page: NotebookNode) -> list[NotebookNode]:
 def fill_in(page: NotebookNode, executed: list[NotebookNode]) -> NotebookNode:
     """Return the page with outputs and numbers taken from `executed`, a run of its code."""
     page = deepcopy(page)
-    results = iter(deepcopy(executed))
+    results = iter(executed)
 
     def next_value(_: str) -> str:
         return "".join(output.get("text", "") for output in next(results).outputs)
