@@ -59,9 +59,11 @@ def fit_links(text: str, source: Path, pages: list[Path]) -> str:
         if not target.is_file():  # within the page, or broken, which Sphinx reports
             return match[0]
         words = match["text"]
-        if not words or (words == "next chapter" and target != following):
-            words = f"chapter “{title_of(target)}”" if words else title_of(target)
-        return f"[{words}]({match['page']}.md{match['anchor'] or ''})" if target in pages else words
+        if words == "next chapter" and target != following:
+            words = f"chapter “{title_of(target)}”"
+        if target not in pages:
+            return words or title_of(target)
+        return f"[{words}]({match['page']}.md{match['anchor'] or ''})"
 
     names = {page.stem for page in pages}
     if "glossary" not in names:

@@ -81,9 +81,8 @@ def _slide_for(block: Tag, title: str) -> Slide | None:
         return Slide("title", block.find_all_previous("h1")[0].decode_contents(), [block])
     if block.css.match(".guess, .result"):
         name, *parts = _children(block)
-        return Slide(
-            "vote" if block.css.match(".guess") else "result", name.decode_contents(), parts
-        )
+        kind = "vote" if block.css.match(".guess") else "result"
+        return Slide(kind, name.decode_contents(), parts)
     if block.css.match("div.math"):
         return Slide("formula", title, [*_lead_in(block), block, *_symbols(block)])
     if pictures := block.select(".cell_output img"):
