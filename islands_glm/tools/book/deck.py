@@ -168,11 +168,12 @@ def _quiz(question: Tag) -> Slide:
         notes.append(note)
         if why.css.match(".ig-right"):
             option.attrs = {"class": "fragment custom right", "data-fragment-index": "0"}
-            answer = why
-    answer.attrs = {"class": "fragment answer", "data-fragment-index": "0"}
+    answers = question.select(".ig-right")
+    for answer in answers:
+        answer.attrs = {"class": "fragment answer", "data-fragment-index": "0"}
     ask = question.select("legend")[0].extract()
     ask.name = "p"
-    return Slide("vote", "Quick question", [ask, options, answer], notes=[notes])
+    return Slide("vote", "Quick question", [ask, options, *answers], notes=[notes])
 
 
 def _summary(section: Tag) -> list[Slide]:
