@@ -71,12 +71,20 @@ def _stirling_remainder(x: Values) -> Values:
 def digamma_minus_log(x: Values) -> np.ndarray:
     """Return digamma(x) - log(x) and its derivative. Both shrink to nothing as x grows."""
     # Their series hold for a large x, so move up by SHIFT: digamma(x + 1) = digamma(x) + 1 / x.
-    passed, u = 1 / np.add.outer(np.arange(SHIFT), x), 1 / (x + SHIFT)
+    # The terms passed on the way are added in pairs from both ends, as 1/a + 1/b = (a + b) / ab.
+    a_plus_b, ends = 2 * x + (SHIFT - 1), x * (x + (SHIFT - 1))
+    total, squares = 0.0, 0.0
+    for k in range(SHIFT // 2):
+        over_ab = 1 / (ends + k * (SHIFT - 1 - k))
+        total += over_ab
+        squares += over_ab * over_ab
+    u = 1 / (x + SHIFT)
     v = u * u
     value = -u / 2 - v * (1 / 12 - v * (1 / 120 - v * (1 / 252 - v * (1 / 240 - v / 132))))
-    slope = v / 2 + u * v * (1 / 6 - v * (1 / 30 - v * (1 / 42 - v * (1 / 30 - v * 5 / 66))))
-    value += np.log1p(SHIFT / x) - passed.sum(axis=0)
-    return np.array([value, slope - SHIFT * u / x + (passed * passed).sum(axis=0)])
+    slope = v / 2 + u * v * (1 / 6 - v * (1 / 30 - v * (1 / 42 - v * (1 / 30 - v * (5 / 66)))))
+    value += np.log1p(SHIFT / x) - a_plus_b * total
+    slope += a_plus_b**2 * squares - 2 * total - SHIFT * u / x
+    return np.array([value, slope])
 
 
 def nbinom_arguments(mu: Values, alpha: Values) -> tuple[Values, Values]:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from .. import inputs
 from ..fitting import bands
-from ..fitting.boundary import FAR
+from ..fitting.edges import FAR
 from ..fitting.linear import ROUNDING, stacked
 from ..fitting.profile import Profile
 from ..fitting.result import Fit

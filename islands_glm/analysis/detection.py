@@ -9,7 +9,7 @@ from scipy import stats
 
 from ..fitting.bands import gradient
 from ..fitting.linear import stacked
-from ..fitting.peak import find_peak, standardised_steps
+from ..fitting.peak import find_peak, standard_scaling
 from ..fitting.result import Fit
 from ..messages import listing
 
@@ -57,11 +57,12 @@ def _score_test(fit: Fit, tested: np.ndarray) -> float:
     slopes, _ = objective.family.distribution(objective.rows.predictors(null)).derivatives(
         objective.y
     )
-    steps = standardised_steps(objective)
-    hessian = objective.rescaled(null, steps).at(np.zeros((1, len(null))), np.arange(1)).hessian[0]
+    scaling = standard_scaling(objective)
+    scaled = objective.rescaled(null, scaling)
+    [hessian] = scaled.at(np.zeros((1, len(null))), np.arange(1)).hessian
     # How far each row, and then each group, pulls the coefficient away from 0.
-    pulls = gradient(objective.rows, slopes) @ stacked(steps) @ np.linalg.pinv(hessian)
-    pulls = (pulls @ stacked(steps).T)[:, tested.argmax()]
+    pulls = gradient(objective.rows, slopes) @ stacked(scaling) @ np.linalg.pinv(hessian)
+    pulls = (pulls @ stacked(scaling).T)[:, tested.argmax()]
     if fit.sample.clusters is not None:
         pulls = np.bincount(fit.sample.clusters, pulls)
     return float(fit.covariance.p_value(pulls.sum() / np.linalg.norm(pulls)))

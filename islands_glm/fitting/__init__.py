@@ -1,10 +1,18 @@
-"""`ig.fit`, from a formula to a fitted model. To follow a fit, read these in order:
+"""`ig.fit`, from a formula to a fitted model. A Poisson fit makes these calls, in this order:
 
-1. `api.py`: the call itself.
-2. `reading.py`: the table becomes the counts y and the design matrix X.
-3. `objective.py`: the negative log-likelihood of some coefficients, for which it asks
-   `families/poisson.py`, which uses the formula in `likelihoods.py`.
-4. `optimise.py`: walking downhill to the lowest score.
-5. `peak.py`: checking that the walk arrived, and reading standard errors from the curvature.
-6. `result.py`: the `Fit` that you get back.
+    fit                              api.py
+      read_sample                    reading.py    the table becomes y and X
+      Fit                            result.py
+        find_peak                    peak.py
+          first_guess                starts.py     a rough start; any near one would do
+          walk                       walk.py       scale the predictors, and
+            minimise                 optimise.py   step downhill, scoring each try by
+              Objective.at           objective.py  the NLL, which needs
+                Family.distribution  ../families/family.py    mu = exp(b0 + b1 x), and
+                log_probability      ../families/poisson.py   each count's
+                  poisson_logpmf     ../likelihoods.py        y log(mu) - mu - log(y!)
+
+On the way back, `walk` undoes the scaling and inverts the Hessian, `Peak` holds both results, and
+`Fit` shows them as `params` and `bse`. The other files are for other models, for awkward data,
+and for what you ask of a fit afterwards.
 """

@@ -1,4 +1,7 @@
-"""`ig.fit`: from a formula and a table to a fitted model."""
+"""`ig.fit`: from a formula and a table to a fitted model.
+
+The map in this folder's __init__.py shows the way through a fit.
+"""
 
 from collections.abc import Mapping
 from typing import Never
@@ -74,5 +77,5 @@ def fit(
     specification = Specification(
         formula, family, zero, exposure, robust, cluster, jackknife, frequency
     )
-    sample = read_sample(specification, data, callers_names())
-    return Fit(specification, sample)  # This does the fitting: __init__.py maps the way.
+    sample = read_sample(specification, data, callers_names())  # y and X
+    return Fit(specification, sample)  # Making a Fit does the fitting: see result.py.

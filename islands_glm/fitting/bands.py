@@ -10,7 +10,7 @@ from .. import inputs
 from ..families import NegativeBinomial, Truncated
 from ..families.family import ByPart
 from ..precision import SMALLEST, TINY
-from .boundary import FAR
+from .edges import FAR
 from .linear import movement
 from .objective import Rows
 from .prediction import distribution

@@ -7,13 +7,11 @@ import pandas as pd
 from scipy import optimize
 
 from ..messages import listing, name_rows
+from .edges import FAR, LOG_HUGE
 from .linear import ROUNDING, constant_coefficients, movement
 from .objective import Objective
-from .peak import LOG_HUGE, Peak
+from .peak import Peak
 from .sample import Sample
-
-# Beyond this, log-odds have run off rather than merely ceased to matter.
-FAR = 12.0
 
 
 def at_edge(objective: Objective, peak: Peak) -> np.ndarray:

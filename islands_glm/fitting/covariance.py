@@ -41,6 +41,11 @@ class Covariance:
     kind: Literal["model", "robust", "clustered"] = "model"
     df: float = np.inf
 
+    @classmethod
+    def plain(cls, root: np.ndarray, df: float = np.inf) -> "Covariance":
+        """Return a covariance that comes from the likelihood, and so measures every direction."""
+        return cls(root, root[:, :0], df=df)
+
     def critical(self, level: float) -> float:
         """Return how many standard errors an interval reaches either way."""
         inputs.check_level(level)

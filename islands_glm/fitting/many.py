@@ -6,7 +6,7 @@ import numpy as np
 
 from .linear import stacked
 from .optimise import minimise, newton_step
-from .peak import standardised_steps
+from .peak import standard_scaling
 from .result import Fit
 from .starts import first_guess
 
@@ -23,11 +23,11 @@ def refit_many(
     Unlike `Fit.with_counts`, this neither names edges nor looks for other peaks.
     """
     rows = fit.sample.rows
-    steps, start = standardised_steps(fit.objective), fit.peak.coefficients.copy()
+    scaling, start = standard_scaling(fit.objective), fit.peak.coefficients.copy()
     for part, where in rows.where.items():
         if part != "count" and fit.peak.null_space[part].size:  # Nothing walks back from an edge.
-            start[where] = first_guess(fit.objective, steps)[where]
-    scaled, unscale = fit.objective.rescaled(start, steps), stacked(steps)
+            start[where] = first_guess(fit.objective, scaling)[where]
+    scaled, scale = fit.objective.rescaled(start, scaling), stacked(scaling)
     coefficients, errors = [], []
     # A mixed model's objective takes one sample at a time.
     batches = len(counts) if fit.group else -(-counts.size * rows.size // BATCH)
@@ -35,8 +35,8 @@ def refit_many(
         end = minimise(
             replace(scaled, y=y[0] if len(y) == 1 else y), np.zeros((len(y), rows.size)), tolerance
         )
-        last_step = newton_step(end.gradient, end.hessian, np.ones(len(y)))[0]
-        coefficients.append(start + (end.position + last_step) @ unscale.T)
-        covariances = unscale @ np.linalg.pinv(end.hessian, hermitian=True) @ unscale.T
+        last_step = newton_step(end.gradient, end.hessian, reach=1.0)[0]
+        coefficients.append(start + (end.position + last_step) @ scale.T)
+        covariances = scale @ np.linalg.pinv(end.hessian, hermitian=True) @ scale.T
         errors.append(np.sqrt(abs(covariances.diagonal(0, 1, 2))))
     return np.vstack(coefficients), np.vstack(errors)

@@ -19,8 +19,8 @@ from ..precision import safe_exp
 from .linear import BLOCK
 from .objective import Objective
 from .optimise import Point, minimise
-from .peak import ConvergenceError, Peak, standardised_steps, walk_to_peak
-from .starts import first_guess
+from .peak import ConvergenceError, Peak, standard_scaling, walk_to_peak
+from .starts import first_guess, rise
 
 # The numbers of values of z to try, until more change the log-likelihood by less than ENOUGH for
 # every thousand groups.
@@ -164,16 +164,14 @@ class _ShiftSearch:
 
 def find_mixed_peak(objective: MixedObjective) -> tuple[MixedObjective, Peak]:
     """Return the peak, and the objective with as many values of z as finding it took."""
-    steps = standardised_steps(objective)
+    scaling = standard_scaling(objective)
     start, enough = (
-        _first_guess(objective, steps),
+        _first_guess(objective, scaling),
         ENOUGH * max(1, len(objective.groups.labels) / 1000),
     )
     for points, more in pairwise(POINTS):
         objective = replace(objective, points=points)
-        try:
-            peak = walk_to_peak(objective, start, steps)
-        except ConvergenceError:
+        if (peak := walk_to_peak(objective, start, scaling)) is None:
             continue
         start = peak.coefficients
         [finer] = replace(objective, points=more).at(start[None], np.arange(1)).nll
@@ -186,10 +184,10 @@ def find_mixed_peak(objective: MixedObjective) -> tuple[MixedObjective, Peak]:
     )
 
 
-def _first_guess(objective: MixedObjective, steps: ByPart) -> np.ndarray:
+def _first_guess(objective: MixedObjective, scaling: ByPart) -> np.ndarray:
     """Return the usual first guess, moved so that the groups' z's look standard normal."""
-    start, rows = first_guess(objective, steps), objective.rows
-    level = steps["count"] @ (rows.matrices["count"].mean(axis=0) @ steps["count"])
+    start, rows = first_guess(objective, scaling), objective.rows
+    level = rise(rows.matrices["count"], scaling["count"])
     z, spread, sigma = objective.shifts(rows.predictors(start))
     start[rows.where["count"]] += level * sigma * z.mean() / max(1 - np.mean(spread**2), 0.5)
     start[rows.where["sigma"]] += np.log(z.var() + np.mean(spread**2)) / 2

@@ -1,31 +1,19 @@
-"""Find the peak of a likelihood, which is the bottom of the NLL's valley, and its curvature.
+"""Find the peak of a likelihood, which is the bottom of the NLL's valley.
 
-Nearly always one walk downhill ends at an ordinary peak. But the likelihood may keep rising as a
-parameter runs to an edge, as the log mean of a group with only zeros does. The rows concerned are
-then fitted perfectly, or "settled". The directions that only they can detect are held where they
-are, and the walk goes on in the others.
+Nearly always one walk ends at an ordinary peak, and the first two functions are all that runs.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..families.family import ByPart
-from . import starts
-from .linear import directions, least_squares, movement, stacked, weighted_directions
+from . import edges, rivals
+from .linear import directions
 from .objective import Objective
-from .optimise import minimise, newton_step, principal_axes
+from .starts import first_guess
+from .walk import End, walk
 
-# A walk has arrived if its next step is shorter than this, and the valley curves up this clearly
-# in every direction.
-SHORT_STEP, CLEAR_CURVATURE = 1e-5, 1e-9
-# A standard error this large may be only the rounding error of a parameter at an edge.
-VAST_ERROR = 100
-# A row whose log-probability responds less than this to a predictor says nothing about it.
-SETTLED = 1e-7
-# Beyond this, a parameter such as alpha has run to infinity.
-LOG_HUGE = np.log(1e8)
 MOST_WALKS = 20
 
 
@@ -35,10 +23,10 @@ class ConvergenceError(ValueError):
 
 @dataclass(frozen=True)
 class Peak:
-    """A maximum of the likelihood.
+    """A maximum of the likelihood. root @ root.T is the inverse of the Hessian there.
 
-    The covariance of the coefficients is root @ root.T. For each part, `null_space` holds the
-    directions that the likelihood no longer detects, and `settled` flags the rows that ran off.
+    `null_space` and `settled` say which coefficients and rows ran off to an edge, if any did:
+    see edges.py.
     """
 
     nll: float
@@ -46,7 +34,7 @@ class Peak:
     root: np.ndarray
     null_space: ByPart
     settled: ByPart
-    # How much higher the log-likelihood is at a chance step that was passed over.
+    # How much higher the log-likelihood is at a chance step that was passed over: see rivals.py.
     passed_over: float = 0.0
 
     @property
@@ -55,99 +43,70 @@ class Peak:
         return any(vectors.size for vectors in self.null_space.values())
 
 
-def find_peak(objective: Objective, steps: ByPart | None = None) -> Peak:
-    """Return the best peak. `steps` are each part's standardised directions, if already known."""
-    steps = steps or standardised_steps(objective)
-    first = starts.first_guess(objective, steps)
-    peaks, lowest_seen = [], np.inf
-    with suppress(ConvergenceError):
-        peaks.append(walk_to_peak(objective, first, steps))
-    if not peaks or starts.may_have_rivals(objective, peaks[0].root, peaks[0].at_edge):
-        rivals, lowest_seen = starts.multistart(objective, first, steps)
-        for promise, start in rivals:
-            if any(_rank(objective, peak) < promise + starts.WORTHWHILE for peak in peaks):
-                break
-            with suppress(ConvergenceError):
-                peaks.append(walk_to_peak(objective, start, steps))
+def find_peak(objective: Objective, scaling: ByPart | None = None) -> Peak:
+    """Return the best peak. `scaling` standardises each part's predictors, if that is known."""
+    scaling = scaling or standard_scaling(objective)
+    start = first_guess(objective, scaling)
+    peak = walk_to_peak(objective, start, scaling)
+    # A Poisson likelihood has only one peak. Some others have several.
+    if peak is None or rivals.are_possible(objective, peak.root, peak.at_edge):
+        return _best_of_several(objective, start, scaling, peak)
+    return peak
+
+
+def walk_to_peak(objective: Objective, start: np.ndarray, scaling: ByPart) -> Peak | None:
+    """Return the peak that is reached from the coefficients `start`, if one is."""
+    end = walk(objective, start, scaling)
+    if end.root is not None and end.is_firm:
+        return Peak(end.nll, end.coefficients, end.root, *edges.none(objective))
+    return _follow_to_edge(objective, end)
+
+
+def standard_scaling(objective: Objective) -> ByPart:
+    """Return, for each part, the matrix that standardises its predictors."""
+    return {part: directions(X).standardised for part, X in objective.rows.matrices.items()}
+
+
+def _follow_to_edge(objective: Objective, end: End) -> Peak | None:
+    """Hold the coefficients that are running off, and walk on with the others."""
+    known = edges.none(objective)
+    for _ in range(MOST_WALKS):
+        if end.is_firm or not np.isfinite(end.nll):
+            break
+        scaling, found = edges.find(objective, end.coefficients)
+        if end.root is not None and not found.go_beyond(known):
+            break  # The errors are vast, but nothing more has run off.
+        end, known = walk(objective, end.coefficients, scaling), found
+    else:
+        return None
+    if end.root is None:
+        return None
+    return Peak(end.nll, edges.with_stand_ins(objective, end.coefficients, known), end.root, *known)
+
+
+def _best_of_several(
+    objective: Objective, start: np.ndarray, scaling: ByPart, first: Peak | None
+) -> Peak:
+    """Walk on from each rough end of `rivals.multistart` that promises a better peak."""
+
+    def rank(peak: Peak) -> float:
+        return peak.nll + float(rivals.step_penalty(objective, peak.coefficients))
+
+    peaks, ends = [first] if first else [], rivals.multistart(objective, start, scaling)
+    followed = [first.nll] if first else []
+    for promise, nll, coefficients in ends:
+        if any(rank(peak) < promise + rivals.WORTHWHILE for peak in peaks):
+            break
+        if any(abs(nll - known) < rivals.WORTHWHILE for known in followed):
+            continue  # Many starts end in the same place.
+        if peak := walk_to_peak(objective, coefficients, scaling):
+            peaks.append(peak)
+            followed += [nll, peak.nll]
     if not peaks:
         raise ConvergenceError(
             "The fit did not reach a maximum of the likelihood, so there are no estimates to "
             "report. The data may say too little for this model: try fewer terms (for a zero "
             "part, zero='~ 1') or a simpler family, and look for extreme values."
         )
-    if lowest_seen == np.inf:
-        return peaks[0]
-    best = min(peaks, key=lambda peak: _rank(objective, peak))
-    return replace(best, passed_over=max(best.nll - min(lowest_seen, peaks[0].nll), 0))
-
-
-def walk_to_peak(objective: Objective, coefficients: np.ndarray, steps: ByPart) -> Peak:
-    """Return the peak that a walk from these coefficients reaches."""
-    null_space = {part: np.zeros((len(step), 0)) for part, step in steps.items()}
-    settled = {part: np.zeros(len(objective.y), dtype=bool) for part in steps}
-    for _ in range(MOST_WALKS):
-        scaled, unscale = objective.rescaled(coefficients, steps), stacked(steps)
-        # In the rescaled objective, 0 stands for the coefficients that we have so far.
-        end = minimise(scaled, np.zeros((1, scaled.rows.size)))
-        [last_step], [gain] = newton_step(end.gradient, end.hessian, np.ones(1))
-        coefficients = coefficients + unscale @ (end.position[0] + last_step)
-
-        curvatures, axes = principal_axes(end.hessian[0])
-        # Judge by the whole step: once cut to a reach, its parts can cancel.
-        whole_step = axes @ (end.gradient[0] @ axes / np.maximum(curvatures, CLEAR_CURVATURE))
-        if np.all(abs(whole_step) < SHORT_STEP) and np.all(curvatures > CLEAR_CURVATURE):
-            # As in chapter 3, a standard error is 1 / sqrt(curvature). That holds along each axis
-            # of the valley, and `root` says how much each axis's error moves each coefficient.
-            errors = axes / np.sqrt(curvatures)
-            peak = Peak(
-                float(end.nll[0] - gain), coefficients, unscale @ errors, null_space, settled
-            )
-            if np.all(abs(errors) < VAST_ERROR) or not _has_new_edge(objective, peak):
-                return _with_typical_rates(objective, peak) if peak.at_edge else peak
-        if end.nll[0] == np.inf:
-            break
-        steps, null_space, settled = _set_aside_settled_rows(objective, coefficients)
-    raise ConvergenceError
-
-
-def standardised_steps(objective: Objective) -> ByPart:
-    """Return each part's standardised directions."""
-    return {part: directions(X).standardised for part, X in objective.rows.matrices.items()}
-
-
-def _set_aside_settled_rows(
-    objective: Objective, coefficients: np.ndarray
-) -> tuple[ByPart, ByPart, ByPart]:
-    """Return the directions that the unsettled rows detect, those they do not, and the settled."""
-    steps, null_space, settled = {}, {}, {}
-    predictors = objective.rows.predictors(coefficients)
-    with np.errstate(all="ignore"):
-        sensitivities = objective.sensitivity(coefficients)
-    for part, sensitivity in sensitivities.items():
-        settled[part] = ~(sensitivity > SETTLED)
-        if part in objective.family.extra:
-            settled[part] |= predictors[part] > LOG_HUGE
-        X, weights = objective.rows.matrices[part][~settled[part]], sensitivity[~settled[part]]
-        step, null_space[part] = weighted_directions(X, weights)
-        steps[part] = step / abs(X @ step).max(axis=0, initial=0)
-    return steps, null_space, settled
-
-
-def _has_new_edge(objective: Objective, peak: Peak) -> bool:
-    null_space = _set_aside_settled_rows(objective, peak.coefficients)[1]
-    return any(null_space[part].size > known.size for part, known in peak.null_space.items())
-
-
-def _with_typical_rates(objective: Objective, peak: Peak) -> Peak:
-    """Give the median rate to rows that the count part never sees, such as a hurdle's zeros."""
-    X, counted = objective.rows.matrices["count"], objective.y >= objective.family.lowest_counted
-    if not counted.all() and (unknown := directions(X[counted]).null_space).size:
-        coefficients = peak.coefficients[objective.rows.where["count"]]
-        log_rate, known = X @ coefficients, ~peak.settled["count"]
-        typical = np.median(log_rate[known]) if known.any() else 0
-        coefficients += unknown @ least_squares(movement(X, unknown), typical - log_rate)
-    return peak
-
-
-def _rank(objective: Objective, peak: Peak) -> float:
-    return peak.nll + float(starts.step_penalty(objective, peak.coefficients))
+    best, lowest_seen = min(peaks, key=rank), min([peaks[0].nll, *(end.nll for end in ends)])
+    return replace(best, passed_over=max(best.nll - lowest_seen, 0))

@@ -7,9 +7,9 @@ from scipy import linalg, optimize
 
 from .linear import movement, stacked
 from .objective import Objective
-from .optimise import minimise
-from .peak import Peak, standardised_steps
+from .peak import Peak, standard_scaling
 from .starts import first_guess
+from .walk import descend
 
 # Refits need their score to this accuracy, and limits are found to this share of a stride.
 REFIT_TOLERANCE, LIMIT_TOLERANCE = 1e-7, 1e-5
@@ -29,19 +29,19 @@ class Profile:
         self.weights[objective.rows.where[part]] = weights
         self.centre = self.weights @ peak.coefficients
 
-        steps = standardised_steps(objective)
+        scaling = standard_scaling(objective)
         # How much the value changes in a standardised step, and the steps that leave it alone.
-        response = weights @ steps[part]
+        response = weights @ scaling[part]
         self.unit = np.linalg.norm(response)
-        self.free = steps | {part: steps[part] @ linalg.null_space(response[None])}
+        self.free = scaling | {part: scaling[part] @ linalg.null_space(response[None])}
 
         # A refit starts from the peak, with the other coefficients following as they would.
         self.is_at_edge = movement(weights[None], peak.null_space[part]).any()
         along = stacked(peak.null_space) if self.is_at_edge else peak.root
         self.starts = [(peak.coefficients, along @ (self.weights @ along))]
         if peak.at_edge:  # Nothing walks back from an edge, so start afresh too.
-            along = stacked(steps)
-            self.starts.append((first_guess(objective, steps), along @ (self.weights @ along)))
+            along = stacked(scaling)
+            self.starts.append((first_guess(objective, scaling), along @ (self.weights @ along)))
         self.distance = cache(self._distance)
 
     def _distance(self, value: float) -> float:
@@ -49,9 +49,7 @@ class Profile:
         best = np.inf
         for start, direction in self.starts:
             origin = start + direction * (value - self.weights @ start) / (self.weights @ direction)
-            held = self.objective.rescaled(origin, self.free)
-            end = minimise(held, np.zeros((1, held.rows.size)), REFIT_TOLERANCE)
-            best = min(best, end.nll[0])
+            best = min(best, float(descend(self.objective, origin, self.free, REFIT_TOLERANCE).nll))
         return min(np.sqrt(2 * max(best - self.peak.nll, 0)), HOPELESS)
 
     def limit(self, side: int, critical: float) -> float:

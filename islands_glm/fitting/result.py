@@ -61,20 +61,19 @@ class Fit:
 
     def __init__(self, specification: Specification, sample: Sample) -> None:
         self.specification, self.sample, family = specification, sample, sample.family
+        # These are the fitting: set up the NLL, and find where it is lowest.
         self.objective = Objective(family, sample.y, sample.rows, sample.frequency)
         if sample.groups is None:
-            self.peak = find_peak(self.objective, sample.steps)
-        else:
+            self.peak = find_peak(self.objective, sample.scaling)
+        else:  # The formula has a random intercept.
             mixed = MixedObjective(**vars(self.objective), groups=sample.groups)
             self.objective, self.peak = find_mixed_peak(mixed)
 
         self.family, self.formula, self.zero = family.name, specification.formula, sample.zero
         self.exposure, self.cluster = specification.exposure, specification.cluster
         self.response, self.jackknife = sample.response, specification.jackknife
-        self.frequency, self.group = (
-            specification.frequency,
-            sample.groups.name if sample.groups else None,
-        )
+        self.frequency = specification.frequency
+        self.group = sample.groups.name if sample.groups else None
         self.nobs, self.n_dropped = int(self.objective.copies.sum()), sample.n_dropped
         self.names, self.parts = _name_parameters(self.objective, sample)
         self.at_edge = boundary.at_edge(self.objective, self.peak)
@@ -93,6 +92,8 @@ class Fit:
 
     def _choose_covariance(self) -> Covariance:
         clusters, quasi = self.n_clusters, self.objective.family.quasi
+        if clusters is None and not (quasi or self.specification.robust):
+            return Covariance.plain(self.peak.root)  # the usual case: the inverse of the Hessian
         if quasi and self.df_dispersion < 1:
             raise ValueError(
                 f"The model fits '{self.response}' exactly, leaving nothing to estimate the "
@@ -105,7 +106,7 @@ class Fit:
             )
         df = clusters - 1 if clusters else self.df_dispersion if quasi else np.inf
         if not (clusters or self.specification.robust):
-            return Covariance(self.peak.root * np.sqrt(self.scale), self.peak.root[:, :0], df=df)
+            return Covariance.plain(self.peak.root * np.sqrt(self.scale), df=df)
         robust = robust_covariance(self.objective, self.peak, self.sample.clusters, self.jackknife)
         return replace(robust, df=df)
 
@@ -114,17 +115,25 @@ class Fit:
     @property
     def params(self) -> pd.Series:
         """The estimates: the count part's, then the zero part's or sigma, then alpha."""
-        values = self.peak.coefficients.copy()
-        values[self._is_logged] = np.exp(values[self._is_logged])
-        for name, limit in boundary.extra_limits(self.objective, self.peak).items():
-            values[self.parts == name] *= limit != 0
-        return pd.Series(values, self.names)
+        estimates = self.peak.coefficients.copy()
+        for name in self.objective.family.extra:  # such as alpha; a Poisson model has none
+            is_zero = boundary.extra_limits(self.objective, self.peak).get(name) == 0
+            place = self.parts == name
+            estimates[place] = 0 if is_zero else np.exp(estimates[place])  # fitted as its log
+        return pd.Series(estimates, self.names)
 
     @property
     def bse(self) -> pd.Series:
         """The standard errors; NaN for a parameter in `boundary`."""
-        # A parameter's variance is the sum of the squares in its row of the root: see peak.py.
-        return pd.Series(np.sqrt(np.sum(self._params_root**2, axis=1)), self.names)
+        return pd.Series(np.sqrt(np.diag(self._covariance_matrix)), self.names)  # as in chapter 3
+
+    @cached_property
+    def _covariance_matrix(self) -> np.ndarray:
+        root = self.coefficient_root
+        for name in self.objective.family.extra:
+            # A small change in log(alpha) is alpha times as big in alpha.
+            root[self.parts == name] *= np.exp(self.peak.coefficients[self.parts == name])
+        return root @ root.T
 
     @property
     def tvalues(self) -> pd.Series:
@@ -158,7 +167,7 @@ class Fit:
 
     def cov_params(self) -> pd.DataFrame:
         """Return the covariance matrix of the estimates."""
-        return pd.DataFrame(self._params_root @ self._params_root.T, self.names, self.names)
+        return pd.DataFrame(self._covariance_matrix, self.names, self.names, copy=True)
 
     def conf_int(self, alpha: float = 0.05, method: str = "wald") -> pd.DataFrame:
         """Return confidence intervals, in columns 0 (lower) and 1 (upper) as statsmodels does.
@@ -435,12 +444,6 @@ class Fit:
         root = np.column_stack([self.covariance.root, np.zeros(len(self.names))])
         root[self.at_edge | self.covariance.unmeasured.any(axis=1)] = np.nan
         return root
-
-    @property
-    def _params_root(self) -> np.ndarray:
-        # The fitter works with log(alpha). A small change in that is alpha times as big in alpha.
-        stretch = np.exp(np.where(self._is_logged, self.peak.coefficients, 0))
-        return self.coefficient_root * stretch[:, None]
 
     @cached_property
     def _is_logged(self) -> np.ndarray:

@@ -50,7 +50,7 @@ class Sample:
     rows: Rows
     designs: dict[str, Design]
     offset: Offset
-    steps: ByPart | None = None  # each part's standardised directions
+    scaling: ByPart | None = None  # the matrix that standardises each part's predictors
     worked_out: Design | None = None  # of a response such as I(a + b)
     zero: str | None = None  # the zero part's formula
     clusters: np.ndarray | None = None
@@ -79,9 +79,6 @@ class Sample:
         """Return a frequency table's sample with each row written out as often as it occurred."""
         rows = each_copy(self.frequency, "Residuals, checks and plots need each row written out")
         designs = {part: design.take(rows) for part, design in self.designs.items()}
-        matrices, offsets = (
-            {p: v[rows] for p, v in by.items()} for by in (self.rows.matrices, self.rows.offsets)
-        )
         groups = self.groups and Groups(
             self.groups.name, self.groups.codes[rows], self.groups.labels
         )
@@ -90,7 +87,7 @@ class Sample:
             source=self.data.iloc[rows],
             kept=np.ones(len(rows), dtype=bool),
             y=self.y[rows],
-            rows=Rows(matrices, offsets),
+            rows=self.rows.take(rows),
             designs=designs,
             clusters=None if self.clusters is None else self.clusters[rows],
             groups=groups,

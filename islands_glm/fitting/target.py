@@ -10,7 +10,8 @@ from .. import inputs
 from ..families.family import ByPart, Family
 from ..families.mixed import MixedFamily
 from ..messages import name_rows, quote
-from .boundary import FAR, extra_limits
+from .boundary import extra_limits
+from .edges import FAR
 from .linear import movement
 from .mixed import Groups, MixedObjective, Shifts
 from .objective import Rows

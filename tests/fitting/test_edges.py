@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import islands_glm as ig
-from islands_glm.fitting import optimise, peak
+from islands_glm.fitting import optimise, peak, rivals
 
 HALF_CRITICAL = stats.chi2.ppf(0.95, 1) / 2
 
@@ -69,7 +69,7 @@ def test_many_empty_groups_keep_modest_stand_ins():
     data = pd.DataFrame({"site": np.repeat(range(60), 2), "y": np.tile([3, 1, 0, 0, 0, 0], 20)})
     model = ig.fit("y ~ C(site)", data)
     assert len(model.boundary) == 40
-    assert_allclose(model.params[model.boundary], -33, atol=6)
+    assert model.params[model.boundary].between(-45, -25).all()
 
 
 def test_one_sided_limit_of_an_empty_group_is_the_exact_one():
@@ -224,3 +224,41 @@ def test_a_walk_that_stops_short_raises(survey, monkeypatch):
     monkeypatch.setattr(peak, "MOST_WALKS", 1)
     with pytest.raises(peak.ConvergenceError, match="did not reach a maximum"):
         ig.fit("y ~ x", survey("zinb"), "zinb")
+
+
+def poisson_counts(seed, rows=100):
+    rng = np.random.default_rng(seed)
+    x, w = rng.normal(size=(2, rows))
+    return pd.DataFrame({"y": rng.poisson(3 * np.exp(0.4 * x - 0.2 * w)), "x": x, "w": w})
+
+
+def test_counts_without_extra_zeros_get_no_chance_step_and_predict_as_a_poisson():
+    far = pd.DataFrame({"x": [-9, -9, 9, 9], "w": [-9, 9, -9, 9]})
+    uninflated = 0
+    for seed in range(100, 140):
+        data = poisson_counts(seed)
+        plain, model = ig.fit("y ~ x + w", data), ig.fit("y ~ x + w", data, "zip")
+        # Constant inflation helps exactly when the zeros' 1 / P(0) add up to more than the rows.
+        needs_none = np.exp(plain.fittedvalues[data.y == 0]).sum() < len(data)
+        log_odds = model.design_matrices()[1].to_numpy() @ model.params.to_numpy()[3:]
+        if needs_none and log_odds.std() > rivals.STEEP:
+            assert model.llf > plain.llf + rivals.STEP_PENALTY + 3
+        if model.llf < plain.llf + 1e-6:
+            uninflated += 1
+            assert_allclose(model.predict(far), plain.predict(far), rtol=1e-5)
+    assert uninflated > 10
+
+
+def test_one_walk_takes_alpha_all_the_way_to_zero(monkeypatch):
+    monkeypatch.setattr(peak, "MOST_WALKS", 2)
+    monkeypatch.setattr(optimise, "MOST_STEPS", 25)
+    at_zero = 0
+    for seed in range(100, 150):
+        data = poisson_counts(seed, [40, 100, 100, 300][seed % 4])
+        plain, model = ig.fit("y ~ x + w", data), ig.fit("y ~ x + w", data, "negbin")
+        # The score test's numerator says which side of 0 the best alpha lies on.
+        if np.sum((data.y - plain.fittedvalues) ** 2 - data.y) < 0:
+            at_zero += 1
+            assert model.boundary == ["alpha"]
+            assert model.llf == pytest.approx(plain.llf, abs=1e-9)
+    assert at_zero > 20

@@ -11,7 +11,7 @@ from scipy import optimize, stats
 from statsmodels.tools.numdiff import approx_hess3
 
 import islands_glm as ig
-from islands_glm.fitting import starts
+from islands_glm.fitting import rivals
 
 HERE = Path(__file__).parent
 CASES = json.loads((HERE / "reference" / "r_fits.json").read_text(encoding="utf-8"))
@@ -151,5 +151,5 @@ def test_only_a_chance_step_can_beat_the_fit_of_a_small_zero_inflated_sample(sur
     for _ in range(4):
         start = [1.2, 0.4, *rng.normal(0, 5, 2), rng.exponential()][: len(bounds)]
         rival = optimize.minimize(nll, start, bounds=bounds)
-        is_step = abs(rival.x[3]) * model.data.x.std(ddof=0) > starts.STEEP
-        assert rival.fun + (starts.STEP_PENALTY + 2) * is_step > -model.llf - 0.02
+        is_step = abs(rival.x[3]) * model.data.x.std(ddof=0) > rivals.STEEP
+        assert rival.fun + (rivals.STEP_PENALTY + 2) * is_step > -model.llf - 0.02
