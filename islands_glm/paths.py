@@ -7,3 +7,5 @@ BOOK = PACKAGE / "_bundled" if (PACKAGE / "_bundled").is_dir() else PACKAGE.pare
 CHAPTERS = BOOK / "chapters"
 DATA = BOOK / "data"
 REFERENCES = BOOK / "references.bib"
+# On the website, the way from a chapter's page to the tables that readers can download.
+DOWNLOADS = "../data"

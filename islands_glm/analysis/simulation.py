@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from hashlib import sha256
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import stats
@@ -18,6 +20,8 @@ FEWEST_SAMPLES, ENOUGH_TO_RANK, MOST_SAMPLES = 8, 199, 499
 REFIT_TOLERANCE = 0.005
 # Statistics that differ by less than this are tied.
 TIE = 1e-6
+# Given the same seed, both checks draw the same samples. So each fit's latest refits are kept.
+_latest_refits: WeakKeyDictionary[Fit, tuple[bytes, np.ndarray]] = WeakKeyDictionary()
 
 
 def own_stream(seed: int | np.random.Generator | None) -> np.random.Generator:
@@ -38,12 +42,12 @@ def simulated_p_value(
     samples = int(np.clip(SIMULATED_COUNTS // fit.nobs, FEWEST_SAMPLES, most))
     if fit.group:  # Each sample has new groups, whose shifts are estimated afresh.
         counts = fit.simulate(samples, rng).astype(float)
-        refits = zip(counts, refit_many(fit, counts, REFIT_TOLERANCE)[0], strict=True)
+        refits = zip(counts, _refit(fit, counts), strict=True)
         each = [replace(fit.objective, y=y).predictors(coefficients) for y, coefficients in refits]
         predictors = {part: np.array([one[part] for one in each]) for part in each[0]}
     else:
         counts = fit.fitted.sample(rng, (samples, fit.nobs)).astype(float)
-        predictors = fit.sample.rows.predictors(refit_many(fit, counts, REFIT_TOLERANCE)[0])
+        predictors = fit.sample.rows.predictors(_refit(fit, counts))
     simulated = statistic(fit.objective.family.distribution(predictors), counts)
 
     spread = np.sqrt(simulated.var(ddof=1) * (1 + 1 / samples) + grain**2 / 4)
@@ -59,3 +63,11 @@ def simulated_p_value(
         high,
         simulated.mean(),
     )
+
+
+def _refit(fit: Fit, counts: np.ndarray) -> np.ndarray:
+    """Return the coefficients for each sample of counts."""
+    samples = sha256(counts.tobytes()).digest()
+    if fit not in _latest_refits or _latest_refits[fit][0] != samples:
+        _latest_refits[fit] = samples, refit_many(fit, counts, REFIT_TOLERANCE)[0]
+    return _latest_refits[fit][1]

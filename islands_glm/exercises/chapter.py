@@ -15,7 +15,7 @@ from .cells import (
     practice_data,
     worked_solution,
 )
-from .source import Question
+from .source import Exercise, Question
 from .versions import IMPORTS, Version, make_version
 
 BOOK_ADVICE = (
@@ -34,6 +34,7 @@ NOTEBOOK_ADVICE = (
 )
 # How many more sets of numbers an exercise with few data offers on the website.
 OTHER_SETS = 4
+_solved: dict[str, Version] = {}
 
 
 def chapter_cells(
@@ -63,7 +64,7 @@ def chapter_cells(
         cells += _opening_cells(target, solutions)
     numbered = isinstance(chapter, int)
     for place, exercise in enumerate(exercises, start=1):
-        version = make_version(exercise)
+        version = _books_version(exercise)
         if target == "book":
             cells += _book_cells(version, numbered, solutions)
         else:
@@ -74,6 +75,13 @@ def chapter_cells(
     for place, node in enumerate(cells):
         node["id"] = f"exercises-{place}"
     return cells
+
+
+def _books_version(exercise: Exercise) -> Version:
+    """A build wants each exercise for its page and its notebook, but need solve it only once."""
+    if exercise.source not in _solved:
+        _solved[exercise.source] = make_version(exercise)
+    return _solved[exercise.source]
 
 
 def _quick_cells(questions: list[Question], target: str, solutions: bool) -> list[NotebookNode]:

@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..messages import listing
+from ..paths import DOWNLOADS
 from .versions import Version, load
-
-# From a chapter's page to the files that the build writes.
-FOLDER = "../data"
 
 
 def csv_files(version: Version, place: int = 0) -> dict[str, str]:
@@ -26,8 +24,9 @@ def csv_files(version: Version, place: int = 0) -> dict[str, str]:
 def links(version: Version, place: int) -> str:
     """The links to those files, with what a CSV cannot carry: baselines, source and licence."""
     tables = _tables(version)
+    folder = f"{DOWNLOADS}/exercises"
     files = [
-        f'<a href="{FOLDER}/exercises/{_file_name(version, name, place)}" download>{name}.csv</a>'
+        f'<a href="{folder}/{_file_name(version, name, place)}" download>{name}.csv</a>'
         for name in tables
     ]
     sentences = [f"Download {listing(files, len(files))}."]
@@ -39,7 +38,7 @@ def links(version: Version, place: int) -> str:
     if baselines:
         sentences.append(escape(f"The baseline is {listing(baselines, len(baselines))}."))
     for real in dict.fromkeys(re.findall(r"""ig\.load\(["'](\w+)""", version.exercise.data)):
-        sentences.append(f'From {real}: <a href="{FOLDER}/sources.txt">source and licence</a>.')
+        sentences.append(f'From {real}: <a href="{DOWNLOADS}/sources.txt">source and licence</a>.')
     return f'<p class="ig-download">{" ".join(sentences)}</p>'
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 UNKNOWN = "That is not the answer, nor one of the usual slips."
@@ -167,6 +168,7 @@ def _trim(number: float) -> float:
     return round(number, 2) if abs(number) >= 100 else round_figures(number, 4)
 
 
+@lru_cache(maxsize=256)
 def fair_roundings(target: float) -> set[float]:
     """Two significant figures will do, and so will two decimals that lose at most 6%."""
     # A ratio of 1.04 given as 1.0 has lost its whole meaning.

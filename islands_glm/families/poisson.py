@@ -24,6 +24,7 @@ class Poisson(CountDistribution):
 
     def derivatives(self, y: Values) -> Derivatives:
         # Raising log(mu) helps while the count is above its mean, and ever less as mu grows.
+        # These are log P's own slope and curvature, so the NLL's have the opposite signs.
         slope, curvature = y - self.mu, -self.mu
         return {"count": slope}, {("count", "count"): curvature}
 

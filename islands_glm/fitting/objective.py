@@ -1,7 +1,8 @@
 """The negative log-likelihood (NLL) of some coefficients, with its slopes and curvatures.
 
 A model has a linear predictor, X @ coefficients + offset, for each of its parts. A Poisson model
-has one part, "count", whose predictor is log(mu) = b0 + b1 x. Others add "zero" or "alpha".
+has one part, "count", whose predictor is log(mu) = b0 + b1 x. Others add "zero" or "alpha". The
+offset is an amount that is fixed for each row, and is 0 in a plain model.
 A "slope" here is the tilt of the NLL's ground, and not a regression's slope.
 """
 
@@ -114,6 +115,7 @@ class Objective:
     def rescaled(self, origin: np.ndarray, scaling: ByPart) -> Self:
         """Return the objective with X @ scaling in place of X, and `origin` as its zero."""
         matrices = {part: np.dot(scaling[part].T, X.T).T for part, X in self.rows.matrices.items()}
+        # The predictors at `origin` become the offsets, so coefficients of 0 now mean `origin`.
         return replace(self, rows=Rows(matrices, self.rows.predictors(origin)))
 
     def take(self, some: np.ndarray | slice) -> Self:

@@ -43,7 +43,10 @@ class Point(NamedTuple):
 
 
 class Landscape(Protocol):
-    """Something to minimise, whose scores may be out by the share `accuracy` of themselves."""
+    """Something to minimise, such as objective.py's `Objective`.
+
+    Its scores may be out by the share `accuracy` of themselves.
+    """
 
     accuracy: ClassVar[float]
 

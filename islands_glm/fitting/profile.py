@@ -13,6 +13,10 @@ from .walk import descend
 
 # Refits need their score to this accuracy, and limits are found to this share of a stride.
 REFIT_TOLERANCE, LIMIT_TOLERANCE = 1e-7, 1e-5
+# A value whose distance is this close to the critical one is the limit.
+CLOSE_ENOUGH = 1e-6
+# The first stride goes a little past Wald's limit, and so usually past the profile's.
+PAST_WALD = 1.1
 # A limit that so many doubling strides do not reach is infinite, and so is one whose profile has
 # levelled off to within this.
 MOST_STRIDES, LEVELLED = 7, 1e-3
@@ -57,17 +61,18 @@ class Profile:
         if self.is_at_edge:
             stride = max(abs(self.centre) / 3, self.unit)
         else:
-            stride = critical * np.linalg.norm(self.weights @ self.peak.root)
+            stride = PAST_WALD * critical * np.linalg.norm(self.weights @ self.peak.root)
         inside, last = self.centre, 0.0
+
+        def excess(value: float) -> float:
+            gap = (value != self.centre and self.distance(value)) - critical
+            return 0 if abs(gap) < CLOSE_ENOUGH else gap
+
         for _ in range(MOST_STRIDES):
             outside = inside + side * stride
             if (found := self.distance(outside)) >= critical:
-                return optimize.brentq(
-                    lambda value: (value != self.centre and self.distance(value)) - critical,
-                    inside,
-                    outside,
-                    xtol=LIMIT_TOLERANCE * min(stride, self.unit),
-                )
+                accuracy = LIMIT_TOLERANCE * min(stride, self.unit)
+                return optimize.brentq(excess, inside, outside, xtol=accuracy)
             if found - last < LEVELLED < last / 100:
                 break
             inside, stride, last = outside, 2 * stride, found

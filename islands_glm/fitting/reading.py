@@ -55,7 +55,7 @@ def read_sample(specification: Specification, table: Any, scope: Mapping[str, An
         rows=_rows(model.family, designs, log_exposure),
         designs=designs,
         offset=offset,
-        scaling=_scaling(model.family, designs),
+        scaling=_scaling(model.family, designs),  # chapter 3's x / 100, as a matrix
         worked_out=worked_out,
         zero=zero,
         clusters=None if cluster is None else pd.factorize(complete.columns[cluster])[0],

@@ -93,7 +93,7 @@ class Fit:
     def _choose_covariance(self) -> Covariance:
         clusters, quasi = self.n_clusters, self.objective.family.quasi
         if clusters is None and not (quasi or self.specification.robust):
-            return Covariance.plain(self.peak.root)  # the usual case: the inverse of the Hessian
+            return Covariance.plain(self.peak.root)  # the usual case: the curvature says it all
         if quasi and self.df_dispersion < 1:
             raise ValueError(
                 f"The model fits '{self.response}' exactly, leaving nothing to estimate the "
@@ -133,7 +133,7 @@ class Fit:
         for name in self.objective.family.extra:
             # A small change in log(alpha) is alpha times as big in alpha.
             root[self.parts == name] *= np.exp(self.peak.coefficients[self.parts == name])
-        return root @ root.T
+        return root @ root.T  # usually the inverse of the Hessian: chapter 3's `one_over`
 
     @property
     def tvalues(self) -> pd.Series:
@@ -441,6 +441,7 @@ class Fit:
 
         :meta private:
         """
+        # An ordinary fit has no NaN. The zeros add nothing, but give a NaN somewhere to go.
         root = np.column_stack([self.covariance.root, np.zeros(len(self.names))])
         root[self.at_edge | self.covariance.unmeasured.any(axis=1)] = np.nan
         return root

@@ -22,6 +22,7 @@ def first_guess(objective: Objective, scaling: ByPart) -> np.ndarray:
 def _from_least_squares(objective: Objective, scaling: ByPart) -> np.ndarray:
     """Return coefficients from least squares on the logs of the counts, and the family's own."""
     family, y, rows = objective.family, objective.y, objective.rows
+    # A line through the logs is chapter 2's flawed shortcut, but it will do for a start.
     # Truncation raises the smallest counts most, so a truncated count part aims lower.
     aim = np.maximum(y - family.lowest_counted / 2, 0) + 0.1
     weights = np.minimum(aim, 3) if family.count.extra else aim

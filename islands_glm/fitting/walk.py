@@ -31,7 +31,7 @@ class End(NamedTuple):
 def walk(objective: Objective, start: np.ndarray, scaling: ByPart) -> End:
     """Walk downhill from the coefficients `start`."""
     # Chapter 3 divides the hormone by 100, and afterwards divides its slope and error by 100.
-    # Here the matrix `scale` does all three jobs, for every column at once.
+    # Here `descend` uses X @ scale in place of X, and `scale @` then undoes that.
     scale = stacked(scaling)
     bottom = descend(objective, start, scaling)
 

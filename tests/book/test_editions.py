@@ -4,6 +4,7 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
+from sweeps import sweep
 
 from islands_glm.exercises import catalogue, chapter_cells
 from islands_glm.exercises.versions import make_version
@@ -120,11 +121,7 @@ def test_no_solution_or_key_survives_from_a_full_build(course, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "chapter",
-    [
-        pytest.param(c, marks=[] if c == 4 else pytest.mark.exhaustive)
-        for c in catalogue.all_chapters()
-    ],
+    "chapter", sweep(catalogue.all_chapters(), quick=lambda number: number == 4)
 )
 def test_the_books_own_exercises_give_nothing_away(chapter):
     sheet = catalogue.chapter_sheet(chapter)

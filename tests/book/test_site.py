@@ -24,6 +24,11 @@ def parsed(file):
     return BeautifulSoup(file.read_text("utf-8"), "html.parser")
 
 
+@cache
+def anchors(file):
+    return {tag["id"] for tag in parsed(file).find_all(id=True)}
+
+
 def pages_of(site):
     return [*site.glob("*.html"), *site.glob("chapters/*.html"), *site.glob("slides/*.html")]
 
@@ -48,7 +53,7 @@ def test_no_link_or_anchor_is_broken_or_tied_to_the_servers_root(site):
                 continue
             target = (file.parent / unquote(link.path)).resolve() if link.path else file
             found = target.is_relative_to(site) and target.is_file()
-            if not found or (link.fragment and not parsed(target).find(id=unquote(link.fragment))):
+            if not found or (link.fragment and unquote(link.fragment) not in anchors(target)):
                 broken.append(f"{file.name}: {link.geturl()}")
     assert not broken
 

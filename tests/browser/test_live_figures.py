@@ -9,6 +9,7 @@ from live_probe import DRAWING, FAULTS, marks_of, readouts_of, show
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from scipy import stats
+from sweeps import sweep
 
 import islands_glm as ig
 from islands_glm.exercises.catalogue import chapter_of
@@ -50,10 +51,10 @@ def test_browser_matches_numpy_and_draws_cleanly_at_every_extreme(page, name):
 
 @pytest.mark.parametrize(
     "chapter",
-    [
-        pytest.param(path.stem, marks=[] if path.stem < "04" else pytest.mark.exhaustive)
-        for path in sorted(filter(chapter_of, CHAPTERS.glob("*.md")))
-    ],
+    sweep(
+        sorted(path.stem for path in CHAPTERS.glob("*.md") if chapter_of(path)),
+        quick=lambda name: name < "04",
+    ),
 )
 def test_every_control_on_the_published_page_works_by_keyboard(page, site, chapter):
     page.goto((site / "chapters" / f"{chapter}.html").as_uri())

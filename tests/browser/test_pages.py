@@ -6,6 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from chromium import gzipped_kilobytes, open_page
 from playwright.sync_api import expect
+from sweeps import sweep
 
 from islands_glm import paths
 from islands_glm.tools.book.contents import list_pages
@@ -50,7 +51,7 @@ def serious_violations(page):
     ]
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", sweep(PAGES, quick=lambda name: name in (CHAPTER, "index.html")))
 def test_a_page_is_light_shows_its_maths_and_fits_a_phone(new_page, site, name):
     page = new_page(viewport=PHONE)
     assert gzipped_kilobytes(open_page(page, site / name)) <= MOST_KILOBYTES
@@ -62,10 +63,7 @@ def test_a_page_is_light_shows_its_maths_and_fits_a_phone(new_page, site, name):
         assert page.locator(part).evaluate("part => part.scrollWidth - part.clientWidth") <= 1
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[] if name == CHAPTER else pytest.mark.exhaustive) for name in PAGES],
-)
+@pytest.mark.parametrize("name", sweep(PAGES, quick=lambda name: name == CHAPTER))
 @pytest.mark.parametrize(
     ("scheme", "screen"), [("light", DESKTOP), ("dark", PHONE)], ids=["light desktop", "dark phone"]
 )

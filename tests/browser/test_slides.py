@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+from sweeps import sweep
 
 from islands_glm import paths
 from islands_glm.exercises.catalogue import chapter_of
@@ -45,9 +46,7 @@ def open_deck(new_page, site, name=DECK, at=".title", **options):
     return page
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[] if n == DECK else pytest.mark.exhaustive) for n in DECKS]
-)
+@pytest.mark.parametrize("name", sweep(DECKS, quick=lambda name: name == DECK))
 def test_every_slide_fits_and_can_be_read_at_the_back(new_page, site, name):
     page = open_deck(new_page, site, name)
     faults = []

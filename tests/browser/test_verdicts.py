@@ -65,13 +65,16 @@ def compare(script, html, key, form):
 
 
 @pytest.mark.parametrize(
-    "sets",
-    [slice(1), pytest.param(slice(1, None), marks=pytest.mark.exhaustive)],
-    ids=["the book's numbers", "new numbers"],
+    ("chapters", "sets"),
+    [
+        pytest.param(range(1, 7), slice(1), id="the first chapters"),
+        pytest.param(None, slice(1), marks=pytest.mark.exhaustive, id="the book's numbers"),
+        pytest.param(None, slice(1, None), marks=pytest.mark.exhaustive, id="new numbers"),
+    ],
 )
-def test_the_script_agrees_with_python_on_every_question(script, sets):
+def test_the_script_agrees_with_python_on_every_question(script, chapters, sets):
     outcomes = Counter()
-    for exercise in catalogue.select(catalogue.all_chapters(), [], []):
+    for exercise in catalogue.select(chapters or catalogue.all_chapters(), [], []):
         first = make_version(exercise)
         for version in (number_sets(first) if sets.start else [first])[sets]:
             for question in marked_questions(version):

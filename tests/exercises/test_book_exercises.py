@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from sweeps import sweep
 
 import islands_glm as ig
 from islands_glm.cli import main
@@ -16,6 +17,12 @@ from islands_glm.tools.classroom.validation import quick_question_faults, try_ex
 SHEETS = {number: catalogue.chapter_sheet(number) for number in catalogue.all_chapters()}
 EXERCISES = [exercise for sheet in SHEETS.values() for exercise in sheet.exercises]
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.id)
+# The build solves every exercise, so `make test` need hand out only the first chapters'.
+each_exercise_or_the_first = pytest.mark.parametrize(
+    "exercise",
+    sweep(EXERCISES, quick=lambda exercise: re.match(r"[1-6]-", exercise.id)),
+    ids=lambda exercise: exercise.id,
+)
 
 
 def test_the_first_twelve_chapters_have_enough_exercises():
@@ -33,7 +40,7 @@ def test_each_chapter_has_findable_ids_and_sound_quick_questions(number):
     assert not [fault for question in quick_questions for fault in quick_question_faults(question)]
 
 
-@each_exercise
+@each_exercise_or_the_first
 def test_a_solution_earns_full_marks_and_a_blank_handout_none(exercise):
     faults = try_exercise(exercise, students=1).faults
     assert [fault for fault in faults if "thrown away" not in fault] == []  # one is too few to say
@@ -50,7 +57,7 @@ def test_a_class_gets_fair_versions_and_copied_simulated_numbers_seldom_pass(exe
     assert not can_vary or max(trial.copied.values()) < 0.1
 
 
-@each_exercise
+@each_exercise_or_the_first
 def test_no_solution_leaks_into_a_handout(exercise):
     files = student_files(
         [exercise], Assignment(None, "hw", False, [], []), "the-secret", Student("s1", file="s1")

@@ -2,9 +2,12 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from scipy import stats
+from sweeps import sweep
 
 import islands_glm as ig
+from islands_glm.families import FAMILIES
 
 RUNS = 200
 
@@ -16,6 +19,7 @@ def assert_rate(events, rate):
     assert np.all((low <= totals) & (totals <= high)), totals / len(events)
 
 
+@pytest.mark.parametrize("family", sweep(FAMILIES, quick=lambda name: name in ("poisson", "zinb")))
 def test_intervals_cover_and_tests_keep_their_size(survey, family):
     truth = {"Intercept": 1.2, "x": 0.4, "alpha": 0.5, "inflate_x": 0.5, "nonzero_x": -0.5}
     covered, rejected = [], []

@@ -1,5 +1,6 @@
 """The Sphinx extension, named in `_config.yml`, that hands executed pages to Jupyter Book."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -99,7 +100,7 @@ def _for_website(page: NotebookNode) -> str:
     for cell in page.cells:
         if "needs-kernel" in cell.metadata.get("tags", []):
             cell.outputs.append(new_output("display_data", {"text/html": NEEDS_KERNEL}))
-    return writes(page)
+    return json.dumps(page)
 
 
 def _fail_on_warnings(app: Sphinx, error: Exception | None) -> None:

@@ -4,8 +4,7 @@ from copy import deepcopy
 from pathlib import Path
 
 from jupytext.myst import MystMetadataParsingError, myst_to_notebook
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
+from nbformat import NotebookNode, from_dict
 
 from islands_glm.exercises.inline import expressions_in, insert_values
 
@@ -42,13 +41,15 @@ def code_of(page: NotebookNode) -> list[NotebookNode]:
     for cell in page.cells:
         if cell.cell_type == "code":
             tags = sorted(TAGS_FOR_RUNNING.intersection(cell.metadata.get("tags", [])))
-            code.append(new_code_cell(cell.source, metadata={"tags": tags}))
+            code.append((cell.source, tags))
         elif cell.cell_type == "markdown":
-            for expression in expressions_in(cell.source):
-                code.append(new_code_cell(f'print({expression}, end="")', metadata={"tags": []}))
-    for position, cell in enumerate(code):
-        cell.id = f"code-{position}"
-    return code
+            code += [(f'print({e}, end="")', []) for e in expressions_in(cell.source)]
+    # nbformat's new_code_cell would check each against its schema, at every build.
+    blank = {"cell_type": "code", "execution_count": None, "outputs": []}
+    return [
+        from_dict(blank | {"id": f"code-{place}", "source": source, "metadata": {"tags": tags}})
+        for place, (source, tags) in enumerate(code)
+    ]
 
 
 def fill_in(page: NotebookNode, executed: list[NotebookNode]) -> NotebookNode:

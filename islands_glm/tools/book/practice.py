@@ -9,7 +9,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from islands_glm import paths
-from islands_glm.exercises.downloads import FOLDER
+from islands_glm.paths import DOWNLOADS
 from islands_glm.tools.book.contents import list_pages, number_of, title_of
 from islands_glm.tools.book.execution import exercise_cells
 
@@ -73,12 +73,12 @@ def _real_data(notes: str) -> str:
         if file.stem not in terms:
             raise ValueError(f"Add {file.stem} to the table of licences in data/README.md.")
         package, licence = map(escape, terms[file.stem])
-        licence = re.sub(r"\[(.+?)\]\((.+?)\)", rf'<a href="{FOLDER}/\2">\1</a>', licence)
+        licence = re.sub(r"\[(.+?)\]\((.+?)\)", rf'<a href="{DOWNLOADS}/\2">\1</a>', licence)
         rows.append(_row("td", _link(file.name, file.name), package, licence))
     head = _row("th", "Data", "R package", "Licence")
     return (
         "<p>Each real data set keeps the licence of the R package that it came from. "
-        f'<a href="{FOLDER}/{SOURCES}">The notes on sources</a> give its authors, the study to '
+        f'<a href="{DOWNLOADS}/{SOURCES}">The notes on sources</a> give its authors, the study to '
         'cite and what its columns mean.</p><div class="pst-scrollable-table-container">'
         f'<table class="table"><thead>{head}</thead><tbody>{"".join(rows)}</tbody></table></div>'
         "<p>The exercises have their own tables. Those drawn from real data keep its licence.</p>"
@@ -104,7 +104,7 @@ def _row(tag: str, *cells: str) -> str:
 
 
 def _link(path: str, name: str) -> str:
-    return f'<a href="{FOLDER}/{escape(path)}" download>{escape(name)}</a>'
+    return f'<a href="{DOWNLOADS}/{escape(path)}" download>{escape(name)}</a>'
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

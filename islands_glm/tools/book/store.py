@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Iterable
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 import nbformat
@@ -67,5 +66,6 @@ def _digest_surroundings() -> str:
     ]
     # The kernel's settings can change an output, unlike the rest of this folder.
     files = [*package, Path(__file__).with_name("kernel.py"), *paths.DATA.rglob("*")]
-    libraries = sorted({f"{found.name} {found.version}" for found in metadata.distributions()})
+    # Each library has a folder such as numpy-2.4.0.dist-info. Reading those would take far longer.
+    libraries = sorted({found.name for place in sys.path for found in Path(place).glob("*-info")})
     return digest(digest_files(files), libraries, sys.version)
