@@ -4,7 +4,8 @@
 
 CHECKOUT holds an earlier release, which is timed in turn with this one. Each cell gives seconds
 on the clock, and then of CPU on all cores. `assign` is run once, and `grade` is the best of three.
-Six students' solutions are copied under new ids, each with a written answer of its own.
+Six students' solutions are copied under new ids, each with a written answer of its own. To stand
+for shared notebooks, they are then given the cell that holds the whole class's sealed data.
 """
 
 import csv
@@ -114,6 +115,15 @@ def time_grading(home: Path, earlier: list[Path]) -> dict[str, object]:
     return {name: min(seconds) for name, seconds in times.items()}
 
 
+def time_grading_shared(home: Path, sealed: dict) -> Seconds:
+    for path in home.glob("inbox/*.ipynb"):
+        notebook = read(path)
+        save(notebook | {"cells": [sealed, *notebook["cells"]]}, path)
+    seconds = grade_afresh(home)
+    shutil.rmtree(home)  # with the grader's copies, a thousand take nearly 4 GB
+    return seconds
+
+
 def print_row(size: int, row: dict[str, object]) -> None:
     if size == SIZES[0]:
         print("\n| Students", *row, sep=" | ", end=" |\n")
@@ -125,12 +135,17 @@ def main() -> None:
     earlier = [Path(path).resolve() for path in sys.argv[1:2]]
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
+        sealed = {}
         for size in SIZES:
             print_row(size, time_assigning(home, size, earlier))
+            cells = read(home / "hw/handouts/shared.ipynb")["cells"]
+            sealed[size] = max(cells, key=lambda cell: len(cell["source"]))
         notebooks = solve_originals(home, *earlier)  # a folder that both releases can grade
         for size in SIZES:
             copy_class(home / "hw", notebooks, home / str(size), size)
-            print_row(size, time_grading(home / str(size), earlier))
+            row = time_grading(home / str(size), earlier)
+            row["Shared notebooks"] = time_grading_shared(home / str(size), sealed[size])
+            print_row(size, row)
 
 
 if __name__ == "__main__":

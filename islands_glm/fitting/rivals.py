@@ -64,8 +64,9 @@ def multistart(objective: Objective, first: np.ndarray, scaling: ByPart) -> list
     coefficients = first + ends.position @ stacked(scaling).T
     promises = ends.nll + step_penalty(objective, coefficients)
     if len(positions) > many:
-        # No inflation goes ahead of the ends that are level with it, unless a little would help.
-        promises[-1] += np.inf if ends.gradient[-1] @ level < 0 else -WORTHWHILE
+        # No inflation is a peak only if neither a little of it nor any gentle zero part is better.
+        is_peak = ends.gradient[-1] @ level >= 0 and promises[-1] < promises.min() + WORTHWHILE
+        promises[-1] = promises.min() - WORTHWHILE if is_peak else np.inf
     order = np.argsort(promises)[: np.isfinite(promises).sum()]
     return [RoughEnd(promises[i], ends.nll[i], coefficients[i]) for i in order]
 

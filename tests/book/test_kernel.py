@@ -1,5 +1,6 @@
 """What a page's code may and may not do."""
 
+import sys
 from base64 import b64decode, b64encode
 from io import BytesIO
 
@@ -69,3 +70,10 @@ def test_a_shrunken_plot_is_smaller_and_looks_the_same():
     )
     assert len(small) < original.getbuffer().nbytes / 2
     assert np.abs(before - after).max() < 10
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows kernels need ports")
+def test_a_kernel_needs_no_port_that_another_program_could_take():
+    source = "import ipykernel\nprint(ipykernel.get_connection_info(unpack=True)['transport'])"
+    [cell] = run(new_code_cell(source))
+    assert cell.outputs[0].text == "ipc\n"

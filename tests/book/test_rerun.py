@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from rebinding import rerun_faults
 from references import sanitise
+from sweeps import sweep
 
 from islands_glm import paths
 from islands_glm.exercises import catalogue
@@ -45,7 +46,9 @@ def labelled_cells(source):
     return cells
 
 
-@each_page
+@pytest.mark.parametrize(
+    "source", sweep(PAGES, quick=lambda page: page.stem < "07"), ids=lambda page: page.stem
+)
 def test_a_name_that_passes_between_cells_has_one_meaning(source):
     faults = list(rerun_faults(labelled_cells(source)))
     assert not faults, "\n".join(["See 'Rerunning a cell' in docs/chapters.md.", *faults])

@@ -9,6 +9,7 @@ from live_probe import FAULTS, marks_of
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from real_jupyter import PATIENCE_MS
+from sweeps import sweep
 
 from islands_glm.tools.book.plain import BOXES, plain_markdown
 
@@ -39,7 +40,7 @@ def page(browser):
         assert [stack for stack in stacks if "blob:" in stack] == []
 
 
-@pytest.mark.parametrize("interface", ["lab/tree", "notebooks"])
+@pytest.mark.parametrize("interface", sweep(["lab/tree", "notebooks"], quick=lambda i: "lab" in i))
 def test_keys_move_the_figure_and_python_reads_and_sets_its_values(page, jupyter, interface):
     jupyter.open(page, f"{interface[:3]}.ipynb", CELLS, interface)
     element = jupyter.run(page, 0).locator(".ig-live:has(.ig-controls)")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from base64 import b64decode, b64encode
 from io import BytesIO
 from tempfile import TemporaryDirectory
@@ -66,6 +67,8 @@ def run_code(code: list[NotebookNode], name: str) -> list[NotebookNode]:
     )
     client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = ListeningOutput
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        if sys.platform != "win32":  # Another program can take a port before the kernel does.
+            manager.transport, manager.ip = "ipc", f"{scratch}/.kernel"
         environment = os.environ | kernel_environment(scratch)
         try:
             client.execute(cwd=scratch, env=environment, cleanup_kc=True)
