@@ -138,7 +138,9 @@ class Fit:
     @property
     def tvalues(self) -> pd.Series:
         """Each estimate over its error; NaN for alpha, because a test of 0 lies on its boundary."""
-        return (self.params / self.bse).mask(self._is_logged)
+        with np.errstate(divide="ignore", invalid="ignore"):  # a robust error can be 0
+            ratios = self.params.to_numpy() / self.bse.to_numpy()
+        return pd.Series(np.where(self._is_logged, np.nan, ratios), self.names)
 
     @property
     def pvalues(self) -> pd.Series:

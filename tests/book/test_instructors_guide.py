@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
+
 from islands_glm.cli import main
 from islands_glm.paths import CHAPTERS
 
 GUIDE = (CHAPTERS / "instructors.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.exhaustive
 def test_the_homework_can_be_assigned(tmp_path):
     ids = re.findall(r"`(\d+-[a-z-]+)`", GUIDE)
     main(["assign", "--exercises", ",".join(ids), "--out", str(tmp_path / "hw")])

@@ -65,7 +65,11 @@ def test_a_page_is_light_shows_its_maths_and_fits_a_phone(new_page, site, name):
 
 @pytest.mark.parametrize("name", sweep(PAGES, quick=lambda name: name == CHAPTER))
 @pytest.mark.parametrize(
-    ("scheme", "screen"), [("light", DESKTOP), ("dark", PHONE)], ids=["light desktop", "dark phone"]
+    ("scheme", "screen"),
+    [
+        pytest.param("light", DESKTOP, id="light desktop"),
+        pytest.param("dark", PHONE, id="dark phone", marks=pytest.mark.exhaustive),
+    ],
 )
 def test_a_page_is_accessible(new_page, site, name, scheme, screen):
     page = new_page(viewport=screen, color_scheme=scheme)

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from PIL import Image
 from scipy import special, stats
+from sweeps import sweep
 
 import islands_glm as ig
 from islands_glm.interactive import Slider, TraceError
@@ -168,7 +169,7 @@ def test_stored_coordinates_stay_within_a_tenth_of_a_pixel(offset, spread):
     assert_allclose(stored, exact, rtol=0, atol=spread * 1e-4 + abs(offset) * 1e-15)
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", sweep(MAKERS, quick=lambda name: name.startswith("likelihood")))
 def test_each_figure_is_described_and_has_a_still_picture(name):
     figure = figure_named(name)
     scene = figure.scene()

@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup, Comment, NavigableString, Tag
 
 # The comments, as in <!-- slide -->, that put the next block on a slide.
 MARKER, WITH_CODE = "slide", "slide with code"
-LEFT_OUT = "#exercises, .headerlink, details, .section-number"
+LEFT_OUT = ".headerlink, details, .section-number"
 PROSE = "p, ul, ol, .try"
 SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
 SHORTEST_LEAD = 30  # characters; "In general," alone would not introduce a formula
@@ -34,7 +34,8 @@ class Slide:
 
 def slides_of(body: str) -> list[Slide]:
     """Return the slides for the HTML of one chapter."""
-    page = BeautifulSoup(body, "html.parser")
+    # The exercises end the page and are most of it, so they are not even parsed.
+    page = BeautifulSoup(body.partition('<section id="exercises">')[0], "html.parser")
     for part in page.select(LEFT_OUT):
         part.extract()
     for link in page.select("a"):  # a click should never leave the lecture
