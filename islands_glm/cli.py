@@ -1,5 +1,7 @@
 """The `islands-glm` command. Each area of the package adds its own subcommands."""
 
+import atexit
+import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -23,6 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, TextIOWrapper):  # output sent to a file on Windows may lack − and μ
         sys.stdout.reconfigure(errors="backslashreplace")
     args = parser.parse_args(argv)
+    atexit.register(gc.freeze)  # or Python would search every object for cycles as it exits
     try:
         return args.run(args) or 0
     except (ValueError, OSError) as error:

@@ -60,7 +60,7 @@ FITTINGS = {
     start: re.compile(f"^{re.escape(start)}{rest}", re.MULTILINE)
     for start, rest in {
         INSTALL_NOTE: f"(?s:.*?){re.escape(INSTALL_END)}",
-        SEALED.partition("{}")[0]: r'''(?P<salt>\w*)", """\n[\w+/=.\n]*"""\)''',
+        SEALED.partition("{}")[0]: r'''(?P<salt>\w*)", """\n[^"]*"""\)''',
         "student_id": r""" ?= ?["'].*["']$""",
         "homework.ask(": r'"[\w-]+"\)',
         **dict.fromkeys([PRACTICE, SHARED, *ID_CELL.split("\n")[::3]], ""),

@@ -14,6 +14,9 @@ import numpy as np
 
 # A walk stops when a further step would improve the score by less than this.
 TOLERANCE = 1e-12
+# With many rows, even the tiniest step gains more than that. So a walk also stops once it is as
+# close to the bottom as one on ten rows would come.
+CLOSE_STEP, CLOSE_GAIN = 5e-7, 1e-7
 MOST_STEPS = 50
 # How far the first step may go in any direction, in standardised coefficients.
 FIRST_REACH = 2.0
@@ -65,7 +68,9 @@ def minimise(objective: Landscape, starts: np.ndarray, tolerance: float = TOLERA
         step, gain = newton_step(here.gradient[walking], here.hessian[walking], reach[walking])
 
         # 2. Stop if there is next to nothing left to gain.
-        walking, step = walking[gain > tolerance], step[gain > tolerance]
+        is_close = (gain < CLOSE_GAIN) & np.all(abs(step) < CLOSE_STEP, axis=1)
+        goes_on = (gain > tolerance) & ~is_close
+        walking, step = walking[goes_on], step[goes_on]
         if not walking.size:
             break
 

@@ -10,7 +10,8 @@ from .objective import Objective
 from .rivals import LOOSE, WORTHWHILE
 from .walk import descend
 
-SAMPLED_ROWS = 3000
+# A table with this many rows starts from the fit to one row in so many.
+MANY_ROWS, ONE_IN = 12_000, 8
 
 
 def first_guess(objective: Objective, scaling: ByPart) -> np.ndarray:
@@ -46,11 +47,11 @@ def rise(X: np.ndarray, scaling: np.ndarray) -> np.ndarray:
 def _from_some_rows(objective: Objective, scaling: ByPart) -> np.ndarray | None:
     """Return the fit to a sample of a large table's rows, which saves steps on all of them."""
     n = len(objective.y)
-    if n < 8 * SAMPLED_ROWS or type(objective) is not Objective or objective.frequency is not None:
+    if n < MANY_ROWS or type(objective) is not Objective or objective.frequency is not None:
         return None
-    sample = objective.take(np.random.default_rng(0).integers(n, size=SAMPLED_ROWS))
+    sample = objective.take(np.random.default_rng(0).integers(n, size=n // ONE_IN))
     with suppress(np.linalg.LinAlgError):  # a rare group may be missing from the sample
-        first = _from_least_squares(sample, scaling)
+        first = first_guess(sample, scaling)
         end = descend(sample, first, scaling, WORTHWHILE)
         if np.linalg.eigvalsh(end.hessian).min() > 1 / LOOSE**2:
             return first + stacked(scaling) @ end.position

@@ -1,7 +1,6 @@
 """The commands `exercises`, `assign` and `grade`. Imports wait, so that each starts quickly."""
 
 import argparse
-import atexit
 import gc
 import os
 import re
@@ -108,7 +107,6 @@ def _students(args: argparse.Namespace) -> "list[Student] | None":
 def _collect_seldom() -> None:
     """Looking for cycles among the libraries and notebooks can take a fifth of a run."""
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # or Python would look once more as it exits
 
 
 def _assign(args: argparse.Namespace) -> None:

@@ -182,7 +182,7 @@ def read_notebook(content: bytes) -> Notebook:
     try:
         for cell in json.loads(content)["cells"]:
             tag = str(cell.get("metadata", {}).get(WRITTEN_TAG, ""))
-            source = _without_fittings("".join(cell["source"]))
+            source = _without_fittings(_text(cell["source"]))
             printed, outputs = "", []
             for output in cell.get("outputs", []):
                 if record := _record(output, source, cell.get("execution_count") or 0):
@@ -193,7 +193,7 @@ def read_notebook(content: bytes) -> Notebook:
             if len(printed) > MOST_PRINTED:
                 printed = printed[:MOST_PRINTED] + "\n[The rest is in the notebook.]"
             attachments = tuple(
-                (name, f"data:{kind};base64,{''.join(''.join(content).split())}")
+                (name, f"data:{kind};base64,{''.join(_text(content).split())}")
                 for name, forms in (cell.get("attachments") or {}).items()
                 for kind, content in forms.items()
             )
@@ -204,6 +204,11 @@ def read_notebook(content: bytes) -> Notebook:
     except Exception:  # a file can be broken in its bytes, its JSON or its layout
         return Notebook(CORRUPT)
     return notebook
+
+
+def _text(lines: str | list[str]) -> str:
+    """A notebook may store any text whole or as a list of its lines."""
+    return lines if isinstance(lines, str) else "".join(lines)
 
 
 def _without_fittings(source: str) -> str:
@@ -224,7 +229,7 @@ def _record(output: dict, source: str, count: int) -> Record | None:
     data = output.get("data", {})
     saved = data.get(RECORD_TYPE)
     if not saved:
-        page = "".join(data.get("text/html", ""))
+        page = _text(data.get("text/html", ""))
         if copy := RECORD_COPY.search(page):
             with suppress(ValueError):
                 saved = json.loads(html.unescape(copy[1]))
@@ -233,8 +238,8 @@ def _record(output: dict, source: str, count: int) -> Record | None:
         return Record(float(saved["time"]), *names, dict(saved["answers"]))
     if not (data and (call := ANSWER_CALL.search(source))):
         return None
-    text = "".join(data.get("text/plain", "")) or html.unescape(
-        re.sub(r"<[^<>]*>", "", "".join(data.get("text/html", "")).replace("</div>", "\n"))
+    text = _text(data.get("text/plain", "")) or html.unescape(
+        re.sub(r"<[^<>]*>", "", _text(data.get("text/html", "")).replace("</div>", "\n"))
     )
     entries = {name: _entry(sign, said) for sign, name, said in RECEIPT.findall(text)}
     return Record(float(count), "", call[1], entries) if entries else None
@@ -258,16 +263,16 @@ def _shown(output: dict) -> Output:
     data = output.get("data", {})
     for kind in FORMS:
         if kind in data:
-            return Output(kind, "".join(data[kind]))
+            return Output(kind, _text(data[kind]))
     if "ename" in output:
         return Output("text/plain", f"{output['ename']}: {output.get('evalue', '')}")
-    return Output("text/plain", "".join(output.get("text", "")))
+    return Output("text/plain", _text(output.get("text", "")))
 
 
 def _printed(output: dict) -> str:
     data = output.get("data", {})
     shown = data.get("text/markdown") or data.get("text/plain", "")
-    return "".join(output.get("text") or [*shown, "\n"])
+    return _text(output.get("text") or _text(shown) + "\n")
 
 
 def _open(path: Path) -> IO[bytes]:
