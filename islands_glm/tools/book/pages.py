@@ -45,7 +45,7 @@ def code_of(page: NotebookNode) -> list[NotebookNode]:
         elif cell.cell_type == "markdown":
             code += [(f'print({e}, end="")', []) for e in expressions_in(cell.source)]
     # nbformat's new_code_cell would check each against its schema, at every build.
-    blank = {"cell_type": "code", "execution_count": None, "outputs": []}
+    blank: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
     return [
         from_dict(blank | {"id": f"code-{place}", "source": source, "metadata": {"tags": tags}})
         for place, (source, tags) in enumerate(code)
