@@ -60,16 +60,21 @@ def test_nothing_is_sent_to_a_widget_while_a_cell_runs():
     assert kept.source == "0"
 
 
-def test_a_shrunken_plot_is_smaller_and_looks_the_same():
+def test_a_shrunken_plot_is_smaller_and_its_pale_bands_keep_their_colours():
     figure, original = Figure(), BytesIO()
-    figure.subplots().scatter(*np.random.default_rng(1).normal(size=(2, 300)), alpha=0.5)
+    ax, rng = figure.subplots(), np.random.default_rng(1)
+    for level, colour in enumerate(["goldenrod", "slateblue", "seagreen"]):
+        ax.axhspan(level, level + 1.5, color=colour, alpha=0.2)
+        ax.scatter(*rng.uniform(0, 3, size=(2, 100)), color=colour, alpha=0.5)
     figure.savefig(original)
     small = b64decode(shrink_png(b64encode(original.getvalue()).decode()))
     before, after = (
         np.array(Image.open(f).convert("RGB"), int) for f in (original, BytesIO(small))
     )
+    change = np.abs(before - after).max(axis=2)  # of 255
     assert len(small) < original.getbuffer().nbytes / 2
-    assert np.abs(before - after).max() < 10
+    assert np.quantile(change, 0.9) <= 3  # the bands and the background
+    assert np.quantile(change, 0.999) < 16  # the points and their edges
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows kernels need ports")

@@ -94,11 +94,12 @@ def run_code(code: list[NotebookNode], name: str) -> list[NotebookNode]:
 
 
 def shrink_png(encoded: str) -> str:
-    """Reduce a plot to 64 colours on white, which looks the same at under a third of the size."""
+    """Reduce a plot to 256 colours on white, which looks the same at under half the size."""
     plot = Image.open(BytesIO(b64decode(encoded))).convert("RGBA")
     on_white = Image.alpha_composite(Image.new("RGBA", plot.size, "white"), plot).convert("RGB")
     small = BytesIO()
-    on_white.quantize(64, method=Image.Quantize.MAXCOVERAGE).save(small, "png", optimize=True)
+    # An octree averages the pixels that it merges, so a wide pale band keeps its colour.
+    on_white.quantize(256, method=Image.Quantize.FASTOCTREE).save(small, "png", optimize=True)
     return b64encode(small.getvalue()).decode()
 
 
