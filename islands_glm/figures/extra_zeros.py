@@ -165,7 +165,7 @@ def hurdle_zero_bar() -> LiveFigure:
     return LiveFigure(
         draw,
         {
-            "zero": Slider("Chance of a zero, 1 − p", 0, 0.8, value=0.5, step=step),
+            "zero": Slider("Chance of a zero, 1\u00a0−\u00a0p", 0, 0.8, value=0.5, step=step),
             "mean": Slider("Count part's μ", 0.5, 5, value=1.5, step=0.1),
         },
         title="A hurdle sets the zero bar free",
