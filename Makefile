@@ -1,7 +1,8 @@
-# Each target sets up .venv first. To choose the Python: make serve PYTHON=python3.13
+# Each target sets up .venv first. To choose the Python: make serve PYTHON=python3.15
 
-supported = $(shell $(1) -c 'import sys; assert (3, 11) <= sys.version_info < (3, 16)' 2>/dev/null && echo $(1))
-PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 python3.14 python3.15 python,$(call supported,$(name))))
+PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+IS_PINNED_PYTHON := grep -qF 'Python $(PYTHON_VERSION).'
 BIN := .venv/bin
 READY := .venv/.installed
 PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=4
@@ -32,9 +33,9 @@ lint: $(READY)
 references: $(READY)  # refresh the stored outputs that nbval compares the chapters with
 	$(BIN)/python tests/support/references.py
 
-requirements: $(READY)  # pin what pyproject.toml asks for, for every system and Python at once
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
-		--fork-strategy fewest --no-annotate --quiet --custom-compile-command "make requirements" \
+requirements: $(READY)  # pin what pyproject.toml asks for, for every system at once
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version $(PYTHON_VERSION) \
+		--no-annotate --quiet --custom-compile-command "make requirements" \
 		--output-file requirements.txt
 	echo "-e ." >> requirements.txt
 
@@ -43,8 +44,11 @@ renderer:  # rebuild the live figures' script; needs Node
 
 setup: $(READY)
 
-$(READY): requirements.txt pyproject.toml
-	@test -n "$(PYTHON)" || { echo "The pinned libraries need Python 3.11 to 3.15."; exit 1; }
+$(READY): requirements.txt pyproject.toml .python-version
+	@$(PYTHON) -V | $(IS_PINNED_PYTHON) || test -x $(BIN)/pip || \
+		{ echo "The pinned libraries need Python $(PYTHON_VERSION): name it with PYTHON=..."; exit 1; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/python -V | $(IS_PINNED_PYTHON) || \
+		{ echo ".venv does not hold Python $(PYTHON_VERSION): delete it, and run make again."; exit 1; }
 	$(BIN)/python -m pip install --disable-pip-version-check --requirement requirements.txt
 	touch $@

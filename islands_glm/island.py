@@ -1,5 +1,6 @@
 """The island: one true count model, with a setting for each trouble that fieldwork brings."""
 
+import math
 from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -156,7 +157,7 @@ def _check_settings(settings: dict) -> None:
                 raise ValueError(f"{name} must be {wanted}, not {given[name]!r}.")
 
     numbers = " ".join(name for name in given if name not in ("seed", "unseen_zeros"))
-    require(numbers, lambda v: isinstance(v, Real) and np.isfinite(float(v)), "a finite number")
+    require(numbers, lambda v: isinstance(v, Real) and math.isfinite(v), "a finite number")
     require("n families", lambda v: v >= 1 and isinstance(v, Integral), "an integer, 1 or more")
     require("families", lambda v: v <= given["n"], "at most the number of animals")
     require("hours", lambda v: v > 0, "above 0")

@@ -11,13 +11,16 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    strategy:
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          # The last is the default. The first is Colab's.
+          python-version: |
+            3.13
+            3.15
           cache: pip
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
       - run: .ci/run

@@ -45,7 +45,7 @@ def term_tests(model: Model) -> pd.DataFrame:
         is_the_fit = kept.all() and np.array_equal(change, np.eye(len(kept)))
         return kept, smaller, fit.peak if is_the_fit else find_peak(smaller)
 
-    rows = []
+    rows: list[tuple[int, float, float, str]] = []
     for term, tested in terms.items():
         containing, df = [other for other in terms if term < other], int(tested.sum())
         if not fit.robust:

@@ -130,7 +130,7 @@ def audit(season: pd.DataFrame | None = None) -> LiveFigure:
             middle, low, high = np.log(ratios)
             marks.append(Segments(low, place, high, place, role=look["role"], width=3))
             marks.append(Points(middle, place, size=6, **look))
-        ticks = {np.log(value): f"{value:g}" for value in (0.1, 0.2, 0.5, 1, 2, 5, 10)}
+        ticks = {float(np.log(value)): f"{value:g}" for value in (0.1, 0.2, 0.5, 1, 2, 5, 10)}
         x = Axis("Rate ratio per 100 units (log scale)", min(ticks), max(ticks), ticks=ticks)
         y = Axis("Analysis", -0.7, 1.7, ticks={0: "Yours", 1: "Draft"})
         return Scene(

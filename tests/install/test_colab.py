@@ -1,4 +1,4 @@
-"""A plain install among Colab's versions of the libraries, under the Python that runs the tests."""
+"""A plain install among Colab's versions of Python and of the libraries."""
 
 import os
 import shutil
@@ -14,10 +14,8 @@ from islands_glm import paths
 from islands_glm.exercises.catalogue import chapter_of
 from islands_glm.tools.book.kernel import WIDGET_VIEW
 
-pytestmark = [
-    pytest.mark.exhaustive,
-    pytest.mark.skipif(sys.version_info >= (3, 14), reason="Colab's versions have no wheels here"),
-]
+pytestmark = pytest.mark.exhaustive
+PYTHON = "3.13"  # uv finds it on PATH, or else downloads it
 VERSIONS = Path(__file__).with_name("colab.txt")
 RUN_TWICE = Path(__file__).with_name("run_twice.py")
 
@@ -26,7 +24,7 @@ RUN_TWICE = Path(__file__).with_name("run_twice.py")
 def colab(uv, tmp_path_factory):
     """The environment's Python, and its libraries before the package was installed."""
     folder = tmp_path_factory.mktemp("colab")
-    uv("venv", "--python", sys.executable, folder)
+    uv("venv", "--python", PYTHON, folder)
     uv("pip", "install", "--python", folder, "--requirement", VERSIONS)
     before = uv("pip", "freeze", "--python", folder).splitlines()
     uv("pip", "install", "--python", folder, paths.BOOK)
@@ -65,15 +63,15 @@ def test_a_chapter_runs_with_live_figures_before_and_after_a_restart(python, sit
     assert len(widgets) >= len(live) >= 4
 
 
-def test_a_handout_is_set_run_after_a_restart_and_graded(python):
+@pytest.mark.parametrize("instructor_uses_colab", [True, False])
+def test_a_handout_is_set_run_after_a_restart_and_graded(python, instructor_uses_colab):
     Path("roster.csv").write_text("id\ns1\n")
-    command = ("-m", "islands_glm")
+    command = (python if instructor_uses_colab else sys.executable, "-m", "islands_glm")
     run(
-        python,
         *command,
         "assign",
         "--exercises",
-        "3-write-nll",
+        "3-write-nll,5-adjusting",
         "--roster",
         "roster.csv",
         "--out",
@@ -84,7 +82,7 @@ def test_a_handout_is_set_run_after_a_restart_and_graded(python):
     for source, copy in [("handouts", "blank.ipynb"), ("solutions", "inbox/s1.ipynb")]:
         shutil.copy(f"hw/{source}/s1.ipynb", copy)
         run(python, RUN_TWICE, copy)
-    run(python, *command, "grade", "hw", "inbox", "--out", "grades.csv")
+    run(*command, "grade", "hw", "inbox", "--out", "grades.csv")
     (grade,) = pd.read_csv("grades.csv").itertuples()
     assert 0 < grade.score == grade.max_score
 

@@ -18,7 +18,7 @@ EXTRAS = [
     Requirement(line) for group in PROJECT["optional-dependencies"].values() for line in group
 ]
 PINNED = paths.BOOK / "requirements.txt"
-PYTHONS = [name.split()[-1] for name in PROJECT["classifiers"] if "Python :: 3." in name]
+PYTHON = (paths.BOOK / ".python-version").read_text("utf-8").strip()
 SYSTEMS = [
     "x86_64-pc-windows-msvc",
     "aarch64-apple-darwin",
@@ -77,11 +77,10 @@ def test_requirements_pin_all_that_the_project_asks_for():
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize("python", PYTHONS)
-def test_the_pins_install_without_a_compiler(uv, tmp_path, python, system):
+def test_the_pins_install_without_a_compiler(uv, tmp_path, system):
     pins = tmp_path / "pins.txt"
     pins.write_text("\n".join(map(str, pins_in(PINNED))))
-    target = ["--python-version", python, "--python-platform", system, "--python", sys.executable]
+    target = ["--python-version", PYTHON, "--python-platform", system, "--python", sys.executable]
     resolved = uv(
         "pip", "compile", pins, *target, "--only-binary=:all:", MACOSX_DEPLOYMENT_TARGET="14.0"
     )

@@ -2,14 +2,11 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
 
-Step = TypeVar("Step")
 
-
-def progress(steps: Iterable[Step], total: int, doing: str) -> Iterable[Step]:
+def progress[Step](steps: Iterable[Step], total: int, doing: str) -> Iterable[Step]:
     """Show progress on standard error. A log file gets it only every few seconds."""
     return tqdm(
         steps,

@@ -8,16 +8,13 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain
 from multiprocessing import get_context
-from typing import TypeVar
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 # With fewer tasks than this, starting other processes costs more than it saves.
 WORTH_SHARING = {"fork": 20, "spawn": 120}
 
 
 @contextmanager
-def each_result(
+def each_result[Task, Result](
     work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
 ) -> Iterator[Iterator[Result]]:
     """The result of each task, in order."""
