@@ -55,6 +55,8 @@ def share_figure_assets(html: str) -> str:
 def _adjust_body(app: Sphinx, name: str, _: str, context: dict[str, Any], tree: Any) -> None:
     # Docutils gives each work a deprecated role, which screen readers do not count in a list.
     body = context.get("body", "").replace('role="doc-biblioentry"', 'role="listitem"')
+    # MyST-NB's label would be read out in place of "Show the code".
+    body = body.replace('<summary aria-label="Toggle hidden content">', "<summary>")
     context["body"] = share_figure_assets(body)
 
 
