@@ -62,6 +62,7 @@ def test_a_name_that_passes_between_cells_has_one_meaning(source):
         (["x = 1", "x = x + 1"], "B needs `x`, which is set by A and by B"),
         (["x = 1\ndef f(): return x", "f()", "x = 2"], "B needs `x`"),
         (["def f(): ...", "[f() for _ in 'ab']", "def f(): ..."], "B needs `f`"),
+        (["x = []", "[x for x in x]", "x = [2]"], "B needs `x`"),
         (["from a import f", "f()", "from b import f"], "B needs `f`"),
         (["t = {}", "t['a'] = 1"], "B changes `t` in place"),
         (["t = table()", "t.columns = []"], "B changes `t` in place"),
@@ -81,6 +82,10 @@ def test_the_check_allows_scratch_names_and_repeated_imports():
     plot = "import numpy as np\nax = axes()\nax.title = 'a'\nrows = []\nrows.append(np.sort(x))"
     cells = {"A": "x = [1]", "B": plot, "C": plot, "D": "np.sum([x for x in x]), lambda ax: ax"}
     assert list(rerun_faults(cells)) == []
+
+
+def test_the_check_allows_a_comprehension_its_own_variable():
+    assert list(rerun_faults({"A": "k = 1", "B": "[k for k in 'ab']", "C": "k = 2"})) == []
 
 
 def test_a_handouts_working_cell_returns_to_its_own_data():

@@ -2,6 +2,7 @@
 
 import ast
 import symtable
+import textwrap
 
 # Methods that alter the list, dictionary, table or array that they are called on.
 CHANGERS = {"append", "extend", "insert", "pop", "remove", "update", "clear", "sort", "reverse"}
@@ -102,7 +103,9 @@ def _with_callees(names, functions, own):
 
 def _outer_names(node):
     """The notebook's names that a function or a comprehension reads."""
-    tables = [symtable.symtable(ast.unparse(node), "cell", "exec")]
+    # At the top level, symtable would count a comprehension's own variables as global.
+    inside_a_function = "def cell():\n" + textwrap.indent(ast.unparse(node), " ")
+    tables = [symtable.symtable(inside_a_function, "cell", "exec")]
     for table in tables:
         tables += table.get_children()
         for symbol in table.get_symbols():
